@@ -1,0 +1,82 @@
+// Multi-frame super-resolution of a stream of frames.
+//
+//     fov_superres_create(queue, NULL, &resolver);
+//     for (bool more = true; more;) {
+//         more = read_frame(&frame);
+//         if (more)
+//             fov_superres_push(resolver, &frame);
+//         else
+//             fov_superres_end(resolver);
+//         while (fov_superres_ready(resolver)) {
+//             fov_superres_pull(resolver, &result);
+//             write_frame(&result);
+//         }
+//     }
+//     fov_superres_destroy(&resolver);
+//
+// Each frame gives one result, in order, a few frames later. Memory does not grow with the length
+// of the clip, and the bytes are the same on every device.
+#ifndef FOVEAL_SUPERRES_H
+#define FOVEAL_SUPERRES_H
+
+#include <foveal/image.h>
+
+// One clip's state. Use it from one thread at a time.
+typedef struct fov_superres fov_superres;
+
+typedef enum fov_superres_preset {
+    FOV_SUPERRES_BALANCED,
+    FOV_SUPERRES_FAST,
+    FOV_SUPERRES_BEST,
+} fov_superres_preset;
+
+// The blur that the camera, or an earlier reduction, put on the frames.
+typedef enum fov_superres_blur {
+    FOV_BLUR_AUTO,      // The library's choice: a mild blur that is safe on any footage.
+    FOV_BLUR_BICUBIC,   // Antialiased bicubic reduction, as most resizers do.
+    FOV_BLUR_GAUSSIAN,  // Of the given sigma.
+} fov_superres_blur;
+
+// Where input pixel i lies in the result.
+typedef enum fov_superres_align {
+    FOV_ALIGN_CENTER,  // On scale * i + (scale - 1) / 2, as after a resize.
+    FOV_ALIGN_CORNER,  // On scale * i.
+} fov_superres_align;
+
+#define FOV_SUPERRES_MIN_SIGMA 0.1
+#define FOV_SUPERRES_MAX_SIGMA 6.0
+#define FOV_SUPERRES_MAX_SIDE 32768  // Of a result.
+
+typedef struct fov_superres_params {
+    size_t size;  // Set by FOV_PARAMS.
+    int scale;    // 2, 3 or 4. 0 means 4.
+    fov_superres_preset preset;
+    fov_superres_blur blur;
+    fov_superres_align align;
+    double sigma;             // In result pixels. Only with FOV_BLUR_GAUSSIAN.
+    fov_channel_order order;  // Of colour frames, and so of results.
+} fov_superres_params;
+
+// Work runs on queue, which must outlive the resolver. params may be NULL.
+FOV_API fov_status fov_superres_create(fov_queue *queue, const fov_superres_params *params,
+                                       fov_superres **resolver);
+
+// Frees the resolver and clears the handle, which may be NULL.
+FOV_API void fov_superres_destroy(fov_superres **resolver);
+
+// Takes a copy of the next frame: one u8 image with 1, 3 or 4 channels, in host memory or on the
+// queue's device. Detail is recovered in luma; colour and alpha are enlarged by bicubic.
+// The first frame fixes the shape and allocates all memory.
+// Returns FOV_ERR_ARGUMENT while a result is ready, and after fov_superres_end.
+FOV_API fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame);
+
+// Says that no frame follows, which makes the remaining results ready.
+FOV_API fov_status fov_superres_end(fov_superres *resolver);
+
+FOV_API bool fov_superres_ready(const fov_superres *resolver);
+
+// Writes the next result to dst: the frames' channels and depth at scale times their size, in host
+// memory or on the queue's device. Returns FOV_ERR_ARGUMENT if none is ready.
+FOV_API fov_status fov_superres_pull(fov_superres *resolver, const fov_image *dst);
+
+#endif

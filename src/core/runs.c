@@ -1,0 +1,59 @@
+#include "core/runs.h"
+
+#include "core/threads.h"
+
+enum {
+    TASK_ALIGNMENT = 64  // Pixels, so that threads share no cache line of an aligned image.
+};
+
+typedef struct runs_job {
+    const fov_views *views;
+    fov_run_fn *visit;
+    void *context;
+    int64_t pixels;
+    int tasks;
+} runs_job;
+
+void fov_visit_runs(const fov_views *views, int64_t first, int64_t end, fov_run_fn *visit,
+                    void *context)
+{
+    const int64_t width = views->of[0]->width, area = width * views->of[0]->height;
+    int64_t longest = area;
+    for (int i = 0; i < views->count; i++)
+        if (!fov_rows_are_packed(views->of[i]))
+            longest = width;
+
+    while (first < end) {
+        const int64_t index = first / area, y = first % area / width, x = first % width;
+        uint8_t *starts[FOV_MAX_RUN_VIEWS];
+        for (int i = 0; i < views->count; i++)
+            starts[i] = fov_row(views->of[i], index, y) + x * fov_pixel_bytes(views->of[i]);
+        const int64_t pixels = MIN_OF(longest - first % longest, end - first);
+        visit(context, starts, pixels);
+        first += pixels;
+    }
+}
+
+static int64_t task_start(const runs_job *job, int index)
+{
+    const int64_t start = ROUND_UP(fov_part_start(job->pixels, job->tasks, index), TASK_ALIGNMENT);
+    return MIN_OF(start, job->pixels);
+}
+
+static void run_task(void *context, int index)
+{
+    const runs_job *job = context;
+    fov_visit_runs(job->views, task_start(job, index), task_start(job, index + 1), job->visit,
+                   job->context);
+}
+
+void fov_parallel_runs(const fov_views *views, fov_run_fn *visit, void *context)
+{
+    const fov_image *shape = views->of[0];
+    int64_t bytes = 0;
+    for (int i = 0; i < views->count; i++)
+        bytes += fov_image_bytes(views->of[i]);
+    runs_job job = {views, visit, context, (int64_t)shape->width * shape->height * shape->batch,
+                    fov_parallel_tasks(bytes)};
+    fov_parallel_for(job.tasks, run_task, &job);
+}

@@ -1,0 +1,230 @@
+// The CUDA back end: the driver API, on each device's primary context.
+#include "core/buffer.h"
+#include "gpu/cuda_api.h"
+#include "gpu/library.h"
+#include "gpu/nvrtc.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct cuda_state {
+    void *context;
+    int capability;
+} cuda_state;
+
+static struct {
+    CUDA_API(LIBRARY_FIELD)
+} cuda;
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static fov_outcome startup;
+static int device_count, driver_version, nvrtc_version;
+
+static fov_status check(int result, const char *action)
+{
+    if (result == 0)
+        return FOV_OK;
+    const char *text = NULL;
+    cuda.cuGetErrorString(result, &text);
+    return FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? FOV_ERR_MEMORY : FOV_ERR_DRIVER,
+                "CUDA could not %s: %s (%d)", action, text ? text : "unknown error", result);
+}
+
+// Calls go between enter and leave, which keep the calling thread's own context as it was.
+static fov_status enter(const fov_device *device)
+{
+    const cuda_state *state = device->state;
+    return check(cuda.cuCtxPushCurrent_v2(state->context), "use the device");
+}
+
+static fov_status leave(int result, const char *action)
+{
+    void *context;
+    cuda.cuCtxPopCurrent_v2(&context);
+    return check(result, action);
+}
+
+static fov_status start_driver(void)
+{
+    static const char *const names[] = {CUDA_API(LIBRARY_NAME) NULL};
+    if (fov_library_load("libcuda.so.1", names, &cuda) != FOV_OK)
+        return FAIL(FOV_ERR_UNAVAILABLE, "no CUDA driver (%s); install NVIDIA's display driver",
+                    fov_last_error());
+    const int result = cuda.cuInit(0);
+    if (result != CUDA_ERROR_NO_DEVICE &&
+        (check(result, "start") != FOV_OK ||
+         check(cuda.cuDeviceGetCount(&device_count), "count devices") != FOV_OK))
+        return FAIL(FOV_ERR_UNAVAILABLE, "%s; check the driver with nvidia-smi", fov_last_error());
+    if (device_count == 0)
+        return FAIL(FOV_ERR_UNAVAILABLE,
+                    "the CUDA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
+    cuda.cuDriverGetVersion(&driver_version);
+    return fov_nvrtc_load(driver_version / 1000, &nvrtc_version);
+}
+
+static void start_once(void)
+{
+    fov_outcome_keep(&startup, start_driver());
+}
+
+static fov_status cuda_count(int *count)
+{
+    pthread_once(&once, start_once);
+    TRY(fov_outcome_report(&startup));
+    *count = device_count;
+    return FOV_OK;
+}
+
+static int attribute(int handle, int which)
+{
+    int value = 0;
+    cuda.cuDeviceGetAttribute(&value, which, handle);
+    return value;
+}
+
+static fov_status cuda_open(fov_device *device)
+{
+    int handle;
+    size_t memory_bytes;
+    void *context;
+    TRY(check(cuda.cuDeviceGet(&handle, device->index), "find the device"));
+    TRY(check(cuda.cuDeviceGetName(device->description, sizeof device->description, handle),
+              "name the device"));
+    TRY(check(cuda.cuDeviceTotalMem_v2(&memory_bytes, handle), "measure the device"));
+    TRY(check(cuda.cuDevicePrimaryCtxRetain(&context, handle), "open the device"));
+
+    cuda_state *state = malloc(sizeof *state);
+    if (!state)
+        return FAIL(FOV_ERR_MEMORY, "out of memory for a device");
+    state->context = context;
+    state->capability = 10 * attribute(handle, CU_ATTRIBUTE_CAPABILITY_MAJOR) +
+                        attribute(handle, CU_ATTRIBUTE_CAPABILITY_MINOR);
+    snprintf(device->driver, sizeof device->driver, "CUDA %d.%d, NVRTC %d.%d, sm_%d",
+             driver_version / 1000, driver_version % 1000 / 10, nvrtc_version / 1000,
+             nvrtc_version % 1000 / 10, state->capability);
+    device->state = state;
+    device->compile_options = FOV_NVRTC_OPTIONS;
+    device->info.memory_bytes = memory_bytes;
+    device->info.compute_units = attribute(handle, CU_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    device->info.is_gpu = device->info.has_f64 = device->info.has_shuffle = true;
+    device->warp_size = attribute(handle, CU_ATTRIBUTE_WARP_SIZE);
+    device->vector_bytes = 16;
+    return FOV_OK;
+}
+
+static fov_status cuda_allocate(fov_device *device, size_t bytes, void **memory)
+{
+    TRY(enter(device));
+    return leave(cuda.cuMemAlloc_v2(memory, bytes), "allocate memory");
+}
+
+// The driver waits for pending work itself. While the process exits it may be gone already.
+static void cuda_free(fov_device *device, void *memory)
+{
+    if (enter(device) == FOV_OK)
+        leave(cuda.cuMemFree_v2(memory), "free memory");
+}
+
+static fov_status cuda_create_stream(fov_device *device, void **stream)
+{
+    TRY(enter(device));
+    return leave(cuda.cuStreamCreate(stream, CU_STREAM_NON_BLOCKING), "create a stream");
+}
+
+static void cuda_destroy_stream(fov_device *device, void *stream)
+{
+    if (enter(device) == FOV_OK)
+        leave(cuda.cuStreamDestroy_v2(stream), "destroy a stream");
+}
+
+static fov_status cuda_finish(fov_device *device, void *stream)
+{
+    TRY(enter(device));
+    return leave(cuda.cuStreamSynchronize(stream), "finish its work");
+}
+
+static fov_status cuda_order(fov_device *device, void *later, void *earlier)
+{
+    TRY(enter(device));
+    void *event;
+    int result = cuda.cuEventCreate(&event, CU_EVENT_DISABLE_TIMING);
+    if (result == 0) {
+        result = cuda.cuEventRecord(event, earlier);
+        if (result == 0)
+            result = cuda.cuStreamWaitEvent(later, event, 0);
+        cuda.cuEventDestroy_v2(event);
+    }
+    return leave(result, "order two streams");
+}
+
+static cuda_copy_side describe_side(const fov_copy_side *side)
+{
+    void *address = (char *)side->memory + side->offset;
+    return (cuda_copy_side){.memory_type = side->on_host ? CU_MEMORY_HOST : CU_MEMORY_DEVICE,
+                            .host = address,
+                            .device = address,
+                            .pitch = side->pitch};
+}
+
+static fov_status cuda_copy(fov_device *device, void *stream, const fov_copy_rect *rect)
+{
+    const cuda_copy_2d copy = {describe_side(&rect->src), describe_side(&rect->dst),
+                               rect->row_bytes, rect->rows};
+    TRY(enter(device));
+    int result = copy.rows == 1
+                     ? cuda.cuMemcpyAsync(copy.dst.device, copy.src.device, copy.row_bytes, stream)
+                     : cuda.cuMemcpy2DAsync_v2(&copy, stream);
+    // The host's memory may be pinned, and then the driver returns before it is done with it.
+    if (result == 0 && (rect->src.on_host || rect->dst.on_host))
+        result = cuda.cuStreamSynchronize(stream);
+    return leave(result, "copy");
+}
+
+static fov_status cuda_compile(fov_device *device, const char *source, fov_bytes *binary)
+{
+    const cuda_state *state = device->state;
+    return fov_nvrtc_compile(source, state->capability, binary);
+}
+
+static fov_status cuda_load(fov_device *device, const fov_bytes *binary, void **module)
+{
+    TRY(enter(device));
+    return leave(cuda.cuModuleLoadData(module, binary->data), "load a kernel");
+}
+
+static fov_status cuda_find(fov_device *device, void *module, const char *entry, void **function)
+{
+    TRY(enter(device));
+    return leave(cuda.cuModuleGetFunction(function, module, entry), "find a kernel");
+}
+
+static fov_status cuda_launch(fov_device *device, void *stream, void *function,
+                              const fov_grid *grid, const fov_kernel_arg *args, int arg_count)
+{
+    void *values[FOV_MAX_KERNEL_ARGS];
+    for (int i = 0; i < arg_count; i++)
+        values[i] = args[i].buffer ? &args[i].buffer->memory : (void *)args[i].value;
+    TRY(enter(device));
+    return leave(cuda.cuLaunchKernel(function, grid->groups[0], grid->groups[1], grid->groups[2],
+                                     grid->threads[0], grid->threads[1], 1, 0, stream, values,
+                                     NULL),
+                 "launch a kernel");
+}
+
+const fov_backend fov_cuda_backend = {
+    .name = "cuda",
+    .memory_is_address = true,
+    .count = cuda_count,
+    .open = cuda_open,
+    .allocate = cuda_allocate,
+    .free = cuda_free,
+    .create_stream = cuda_create_stream,
+    .destroy_stream = cuda_destroy_stream,
+    .finish = cuda_finish,
+    .order = cuda_order,
+    .copy = cuda_copy,
+    .compile = cuda_compile,
+    .load = cuda_load,
+    .find = cuda_find,
+    .launch = cuda_launch,
+};

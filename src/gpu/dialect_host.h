@@ -1,0 +1,17 @@
+// The dialect as the host's C compiler reads it. See dialect.h.
+#ifndef FOV_GPU_DIALECT_HOST_H
+#define FOV_GPU_DIALECT_HOST_H
+
+#include "core/number.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define ON_GPU 0
+#define HAS_F64 1
+#define DEVICE static inline __attribute__((always_inline))
+#define GLOBAL
+#define UNROLL _Pragma("GCC unroll 64")
+
+#endif

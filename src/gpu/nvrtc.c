@@ -1,0 +1,134 @@
+#include "gpu/nvrtc.h"
+
+#include "gpu/library.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// clang-format off
+#define NVRTC_API(X)                                                                               \
+    X(int, nvrtcVersion, (int *major, int *minor))                                                 \
+    X(const char *, nvrtcGetErrorString, (int result))                                             \
+    X(int, nvrtcGetNumSupportedArchs, (int *count))                                                \
+    X(int, nvrtcGetSupportedArchs, (int *capabilities))                                            \
+    X(int, nvrtcCreateProgram, (void **program, const char *source, const char *name, int headers, \
+                                const char *const *texts, const char *const *names))               \
+    X(int, nvrtcDestroyProgram, (void **program))                                                  \
+    X(int, nvrtcCompileProgram, (void *program, int count, const char *const *options))            \
+    X(int, nvrtcGetProgramLogSize, (void *program, size_t *size))                                  \
+    X(int, nvrtcGetProgramLog, (void *program, char *log))                                         \
+    X(int, nvrtcGetCUBINSize, (void *program, size_t *size))                                       \
+    X(int, nvrtcGetCUBIN, (void *program, char *code))                                             \
+    X(int, nvrtcGetPTXSize, (void *program, size_t *size))                                         \
+    X(int, nvrtcGetPTX, (void *program, char *code))
+// clang-format on
+
+enum {
+    MAX_CAPABILITIES = 128
+};
+
+static struct {
+    NVRTC_API(LIBRARY_FIELD)
+} nvrtc;
+
+static pthread_mutex_t load_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool loaded;
+
+static fov_status open_library(int driver_major)
+{
+    static const char *const names[] = {NVRTC_API(LIBRARY_NAME) NULL};
+    const char *named = getenv("FOVEAL_NVRTC");
+    if (named && *named) {
+        if (fov_library_load(named, names, &nvrtc) != FOV_OK)
+            return FAIL(FOV_ERR_UNAVAILABLE, "FOVEAL_NVRTC: %s", fov_last_error());
+        return FOV_OK;
+    }
+
+    for (int major = driver_major; major >= 11; major--) {
+        char file[32];
+        snprintf(file, sizeof file, major == 11 ? "libnvrtc.so.%d.2" : "libnvrtc.so.%d", major);
+        if (fov_library_load(file, names, &nvrtc) == FOV_OK)
+            return FOV_OK;
+    }
+    return FAIL(FOV_ERR_UNAVAILABLE,
+                "NVRTC (libnvrtc.so.%d) was not found; install NVIDIA's cuda-nvrtc package, from "
+                "your distribution or pip, and if need be set FOVEAL_NVRTC to that file",
+                driver_major);
+}
+
+fov_status fov_nvrtc_load(int driver_major, int *version)
+{
+    pthread_mutex_lock(&load_lock);
+    const fov_status status = loaded ? FOV_OK : open_library(driver_major);
+    loaded = status == FOV_OK;
+    pthread_mutex_unlock(&load_lock);
+    TRY(status);
+
+    int major = 0, minor = 0;
+    nvrtc.nvrtcVersion(&major, &minor);
+    *version = 1000 * major + 10 * minor;
+    return FOV_OK;
+}
+
+// The newest capability that the compiler knows and the device can run, or 0.
+static int nearest_capability(int capability)
+{
+    int count = 0, known[MAX_CAPABILITIES], nearest = 0;
+    if (nvrtc.nvrtcGetNumSupportedArchs(&count) || count > MAX_CAPABILITIES ||
+        nvrtc.nvrtcGetSupportedArchs(known))
+        return 0;
+    for (int i = 0; i < count; i++)
+        if (known[i] <= capability && known[i] > nearest)
+            nearest = known[i];
+    return nearest;
+}
+
+static fov_status fetch(void *program, int (*get_size)(void *, size_t *),
+                        int (*get)(void *, char *), fov_bytes *bytes)
+{
+    if (get_size(program, &bytes->size))
+        return FAIL(FOV_ERR_DRIVER, "NVRTC gave no output");
+    bytes->data = calloc(1, bytes->size + 1);
+    if (!bytes->data)
+        return FAIL(FOV_ERR_MEMORY, "out of memory for a compiled kernel");
+    get(program, bytes->data);
+    return FOV_OK;
+}
+
+static fov_status report_log(void *program, int result)
+{
+    fov_bytes log;
+    TRY(fetch(program, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog, &log));
+    fov_set_error("%s: %s", nvrtc.nvrtcGetErrorString(result), (const char *)log.data);
+    free(log.data);
+    return FOV_ERR_DRIVER;
+}
+
+fov_status fov_nvrtc_compile(const char *source, int capability, fov_bytes *binary)
+{
+    const int target = nearest_capability(capability);
+    if (!target)
+        return FAIL(FOV_ERR_UNSUPPORTED, "this NVRTC is too new for compute capability %d.%d",
+                    capability / 10, capability % 10);
+    char architecture[48];
+    snprintf(architecture, sizeof architecture, "--gpu-architecture=%s_%d",
+             target == capability ? "sm" : "compute", target);
+    const char *options[] = {architecture, FOV_NVRTC_OPTIONS};
+
+    void *program;
+    int result = nvrtc.nvrtcCreateProgram(&program, source, "kernel", 0, NULL, NULL);
+    if (result)
+        return FAIL(FOV_ERR_DRIVER, "%s", nvrtc.nvrtcGetErrorString(result));
+    result = nvrtc.nvrtcCompileProgram(program, COUNT_OF(options), options);
+
+    fov_status status;
+    if (result)
+        status = report_log(program, result);
+    else if (target == capability)
+        status = fetch(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN, binary);
+    else
+        status = fetch(program, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX, binary);
+    nvrtc.nvrtcDestroyProgram(&program);
+    return status;
+}
