@@ -1,0 +1,222 @@
+// Usage: foveal-tests [--seed N] [--target PART] [--require TARGET]... [PART OF A TEST'S NAME]
+#include "harness/runner.h"
+
+#include <inttypes.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_TARGETS = 32,
+    MAX_DEFERRED = 1 << 14,
+    MAX_RESULTS = 1 << 14,
+};
+
+typedef enum outcome {
+    PASSED,
+    FAILED,
+    SKIPPED,
+    OUTCOMES
+} outcome;
+
+typedef struct options {
+    uint64_t seed;
+    const char *test, *target;
+} options;
+
+static test_definition *tests, **last_test = &tests;
+static test_target targets[MAX_TARGETS];
+static int target_count;
+
+static jmp_buf case_end;
+static char reason[2 * FOV_MESSAGE_SIZE];
+
+static struct {
+    void (*release)(void *thing);
+    void *thing;
+} deferred[MAX_DEFERRED];
+static int deferred_count;
+
+// Of the current test. A key says which case, and which of that case's results.
+static struct {
+    uint64_t key, hash;
+} results[MAX_RESULTS];
+static int result_count;
+static uint64_t result_key;
+
+void register_test(test_definition *test)
+{
+    *last_test = test;
+    last_test = &test->next;
+}
+
+void fail_at(const char *file, int line, const char *format, ...)
+{
+    const int length = snprintf(reason, sizeof reason, "%s:%d: ", file, line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason + length, sizeof reason - (size_t)length, format, arguments);
+    va_end(arguments);
+    longjmp(case_end, FAILED);
+}
+
+void skip_test(const char *why)
+{
+    snprintf(reason, sizeof reason, "%s", why);
+    longjmp(case_end, SKIPPED);
+}
+
+void require_error(const char *file, int line, fov_status got, fov_status status, const char *text)
+{
+    if (got != status || !strstr(fov_last_error(), text))
+        fail_at(file, line, "wanted status %d with '%s', got %d with '%s'", status, text, got,
+                got == FOV_OK ? "" : fov_last_error());
+}
+
+void defer(void (*release)(void *thing), void *thing)
+{
+    REQUIRE(deferred_count < MAX_DEFERRED);
+    deferred[deferred_count].release = release;
+    deferred[deferred_count++].thing = thing;
+}
+
+void *scratch(size_t bytes)
+{
+    void *memory = calloc(1, bytes);
+    REQUIRE(memory);
+    defer(free, memory);
+    return memory;
+}
+
+bool agrees_with_first_target(uint64_t hash)
+{
+    const uint64_t key = result_key++;
+    for (int i = 0; i < result_count; i++)
+        if (results[i].key == key)
+            return results[i].hash == hash;
+    REQUIRE(result_count < MAX_RESULTS);
+    results[result_count].key = key;
+    results[result_count++].hash = hash;
+    return true;
+}
+
+static outcome run_case(const test_definition *test, const test_target *target, test_case *t)
+{
+    switch (setjmp(case_end)) {
+    case FAILED: return FAILED;
+    case SKIPPED: return SKIPPED;
+    default: break;
+    }
+    REQUIRE_OK(fov_cpu_set_isa(target->isa));
+    REQUIRE_OK(fov_cpu_set_threads(target->threads));
+    REQUIRE_OK(fov_queue_create(t->device, NULL, &t->queue));
+    test->run(t);
+    REQUIRE_OK(fov_queue_finish(t->queue));
+    check_guards(t);
+    return PASSED;
+}
+
+static void clean_up(test_case *t)
+{
+    while (deferred_count > 0) {
+        deferred_count--;
+        deferred[deferred_count].release(deferred[deferred_count].thing);
+    }
+    fov_queue_destroy(&t->queue);
+}
+
+static uint64_t seed_of(const test_definition *test, uint64_t seed)
+{
+    for (const char *c = test->name; *c; c++)
+        seed = seed * 131 + (uint64_t)*c;
+    return seed;
+}
+
+static outcome run_on_target(const test_definition *test, const test_target *target, uint64_t seed)
+{
+    const int rounds = target->max_rounds ? MIN_OF(target->max_rounds, test->rounds) : test->rounds;
+    for (fov_depth depth = 0; depth < FOV_DEPTH_COUNT; depth++) {
+        if (!(test->depths & DEPTH_BIT(depth)) ||
+            (depth == FOV_F64 && !target->device->info.has_f64))
+            continue;
+        for (int round = 0; round < rounds; round++) {
+            result_key = ((uint64_t)depth << 20 | (uint64_t)round) << 20;
+            test_case t = {target->device, .depth = depth, .round = round,
+                           .compile_only = target->compile_only,
+                           .random_state = seed_of(test, seed) ^ result_key};
+            const outcome ended = run_case(test, target, &t);
+            clean_up(&t);
+            if (ended == SKIPPED)
+                printf("skipped %s on %s: %s\n", test->name, target->name, reason);
+            if (ended == FAILED)
+                printf("FAILED %s on %s, %s, round %d\n  %s\n  replay with: --seed %" PRIu64
+                       " %s\n",
+                       test->name, target->name, fov_depth_name(depth), round, reason, seed,
+                       test->name);
+            if (ended != PASSED)
+                return ended;
+        }
+    }
+    return PASSED;
+}
+
+static void run_tests(const options *chosen, int *tally)
+{
+    const test_target plain_cpu = {"cpu", fov_cpu_device()};
+    for (const test_definition *test = tests; test; test = test->next) {
+        if (!strstr(test->name, chosen->test))
+            continue;
+        result_count = 0;
+        for (int i = 0; i < (test->on_each_target ? target_count : 1); i++) {
+            const test_target *target = test->on_each_target ? &targets[i] : &plain_cpu;
+            if (strstr(target->name, chosen->target))
+                tally[run_on_target(test, target, chosen->seed)]++;
+        }
+    }
+}
+
+static bool has_target(const char *name)
+{
+    for (int i = 0; i < target_count; i++)
+        if (strstr(targets[i].name, name))
+            return true;
+    return false;
+}
+
+int main(int argc, char **argv)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    target_count = find_targets(targets, MAX_TARGETS);
+    printf("targets:");
+    for (int i = 0; i < target_count; i++)
+        printf(" %s", targets[i].name);
+    printf("\n");
+
+    options chosen = {1, "", ""};
+    int tally[OUTCOMES] = {0};
+    for (int i = 1; i < argc; i++) {
+        const bool has_value = i + 1 < argc;
+        if (!strcmp(argv[i], "--seed") && has_value) {
+            chosen.seed = strtoull(argv[++i], NULL, 10);
+        } else if (!strcmp(argv[i], "--target") && has_value) {
+            chosen.target = argv[++i];
+        } else if (!strcmp(argv[i], "--require") && has_value) {
+            if (!has_target(argv[++i])) {
+                printf("FAILED: there is no %s target\n", argv[i]);
+                tally[FAILED]++;
+            }
+        } else {
+            chosen.test = argv[i];
+        }
+    }
+    run_tests(&chosen, tally);
+
+    if (!*chosen.test && !*chosen.target && has_target("nvrtc") && source_not_compiled()) {
+        printf("FAILED: no test makes NVRTC compile %s\n", source_not_compiled());
+        tally[FAILED]++;
+    }
+    printf("%d passed, %d failed, %d skipped\n", tally[PASSED], tally[FAILED], tally[SKIPPED]);
+    return tally[FAILED] > 0 || tally[PASSED] == 0;
+}

@@ -1,0 +1,30 @@
+// What the harness's own files share.
+#ifndef FOV_TESTS_RUNNER_H
+#define FOV_TESTS_RUNNER_H
+
+#include "harness/harness.h"
+
+typedef struct test_target {
+    char name[64];
+    fov_device *device;
+    const char *isa;  // For the CPU.
+    int threads;
+    int max_rounds;  // Or 0. Further rounds often mean further kernels to compile.
+    bool compile_only;
+} test_target;
+
+// All that this machine has. Says on stdout what it lacks.
+int find_targets(test_target *targets, int room);
+
+// A device whose kernels NVRTC compiles and nothing runs.
+fov_status open_nvrtc_device(fov_device **device);
+
+// A kernel file that no test has compiled on such a device, or NULL.
+const char *source_not_compiled(void);
+
+void check_guards(test_case *t);
+
+// Compares a result's hash with the one that the first target to get this far gave.
+bool agrees_with_first_target(uint64_t hash);
+
+#endif
