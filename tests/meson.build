@@ -8,6 +8,7 @@ harness = files(
 
 cases = files(
   'c/convert.c',
+  'c/resize.c',
   'c/sum.c',
 )
 

@@ -4,22 +4,40 @@
 
 #include <foveal/image.h>
 
+// As OpenCV's of the same names, but numbered so that the default is 0.
 typedef enum fov_interpolation {
     FOV_INTER_LINEAR,
-    FOV_INTER_NEAREST,
-    FOV_INTER_NEAREST_EXACT,
-    FOV_INTER_CUBIC,
-    FOV_INTER_AREA,
-    FOV_INTER_LANCZOS4,
+    FOV_INTER_NEAREST,        // The pixel under the output's top left corner.
+    FOV_INTER_NEAREST_EXACT,  // The pixel under its centre.
+    FOV_INTER_CUBIC,          // 4x4 taps, a = -0.75.
+    FOV_INTER_AREA,           // The mean of what the output covers: the one that does not alias.
+    FOV_INTER_LANCZOS4,       // 8x8 taps.
 } fov_interpolation;
 
 typedef struct fov_resize_params {
     size_t size;  // Set by FOV_PARAMS.
     fov_interpolation interpolation;
-    double scale_x, scale_y;  // OpenCV's fx and fy. 0 means the ratio of the two sizes.
+    // OpenCV's fx and fy. 0 means the ratio of the two sizes. Otherwise dst's size must be src's
+    // times the scale, rounded half to even.
+    double scale_x, scale_y;
 } fov_resize_params;
 
-// Resamples src to dst's size, as cv::resize. Same bits on every device. params may be NULL.
+// Resamples src to dst's size, as cv::resize, repeating the view's edges. Equal sizes make a copy.
+// Same bits on every device. Depths are u8, u16, s16, f32 and f64; the NEAREST kinds take any.
+//
+// Beside OpenCV 5.0, where "close" is within 1, or 1e-5 of the largest value for floats:
+//   NEAREST, NEAREST_EXACT   exact
+//   LINEAR     exact for u8; others close (without IPP, exact but for floats halved)
+//   CUBIC      close
+//   AREA       exact; close for floats shrunk by whole factors, and 16-bit blocks of over 256
+//   pixels LANCZOS4   exact; close in the last 7 elements of an s16 or f32 row
+// Unlike OpenCV's, AREA keeps weights under 0.001 and averages one axis while the other grows, and
+// an infinity or NaN does not spread through a weight of 0.
+//
+// On a GPU, a queue's first call with these sizes and options waits to upload the weights.
+// dst may not overlap src. params may be NULL. Returns FOV_ERR_DEPTH for another or unequal depth,
+// FOV_ERR_SHAPE if channels, batches or a scale do not fit, and FOV_ERR_UNSUPPORTED for over 2^26
+// rows or elements in a row, or for blending f64 on a device without doubles.
 FOV_API fov_status fov_resize(fov_queue *queue, const fov_image *src, const fov_image *dst,
                               const fov_resize_params *params);
 

@@ -19,11 +19,12 @@ struct fov_device {
     int warp_size;     // Lanes that a shuffle spans.
     int vector_bytes;  // What one thread should move at a time.
 
-    pthread_mutex_t lock;  // Guards the queues and the pool.
+    pthread_mutex_t lock;  // Guards the queues, the pool and the tables.
     fov_queue *queues;
     uint64_t last_queue_id;
     fov_buffer *pool;  // Released buffers, newest first.
     size_t pool_bytes, pool_limit;
+    struct gpu_cached_table *tables;  // Latest used first.
 
     pthread_mutex_t compile_lock;  // Guards additions to the kernel cache; reading takes no lock.
     struct gpu_cached_kernel *_Atomic kernels[FOV_KERNEL_BUCKETS];

@@ -1,0 +1,106 @@
+// The CPU's second pass: rows of sums across into one output row. Part of resize_cpu.c.
+#ifndef FOV_OPS_RESIZE_DOWN_CPU_H
+#define FOV_OPS_RESIZE_DOWN_CPU_H
+
+#include "ops/resize/across_cpu.h"
+
+// What output row y is made of, in the order of adding.
+typedef struct row_sources {
+    const void **rows;
+    float *weights;
+    int y;
+} row_sources;
+
+static void sum_down_linear(row_sources in, int length, uint8_t *restrict out)
+{
+    const int16_t *upper = in.rows[0], *lower = in.rows[1];
+    const int16_t upper_weight = (int16_t)in.weights[0], lower_weight = (int16_t)in.weights[1];
+    for (int i = 0; i < length; i++)
+        out[i] = linear_blend(upper[i], upper_weight, lower[i], lower_weight);
+}
+
+INLINE void sum_down_fixed(int taps, row_sources in, int length, uint8_t *restrict out)
+{
+    const int32_t *rows[8];
+    int32_t weights[8];
+    for (int tap = 0; tap < taps; tap++) {
+        rows[tap] = in.rows[tap];
+        weights[tap] = (int32_t)in.weights[tap];
+    }
+    for (int i = 0; i < length; i++) {
+        int32_t sum = 0;
+        for (int tap = 0; tap < taps; tap++)
+            sum += rows[tap][i] * weights[tap];
+        out[i] = (uint8_t)MIN_OF(MAX_OF(FIXED_ROUND(sum), 0), UINT8_MAX);
+    }
+}
+
+// Rows without weight are rows of zeros here, so plain products do for WEIGH.
+INLINE vf sum_floats(int taps, row_sources in, int i)
+{
+    vf sum = {0};
+    for (int tap = 0; tap < taps; tap++)
+        sum += vf_load((const float *)in.rows[tap] + i) * in.weights[tap];
+    return sum;
+}
+
+INLINE void sum_down_f32(fov_depth depth, int taps, resize_shape shape, row_sources in,
+                         uint8_t *restrict out)
+{
+    const int length = shape.dst_width * shape.channels;
+    const int whole = in.y < shape.whole_height ? shape.whole_width * shape.channels : 0;
+    int i = 0;
+    for (; i + LANES <= whole; i += LANES)
+        vf_store_as(depth, out + i * depth_bytes(depth),
+                    sum_floats(taps, in, i) * shape.gain + shape.bias);
+
+    // The tail, and blocks that are cut short.
+    for (; i < length; i += LANES) {
+        _Alignas(vf) float values[LANES];
+        vf_store(values, sum_floats(taps, in, i));
+        const int count = MIN_OF(LANES, length - i);
+        for (int lane = 0; lane < count; lane++)
+            values[lane] = FLOAT_FINISH(values[lane], shape, (i + lane) / shape.channels, in.y);
+        _Alignas(vf) uint8_t stored[sizeof(vf)];
+        vf_store_as(depth, stored, vf_load(values));
+        memcpy(out + i * depth_bytes(depth), stored, (size_t)(count * depth_bytes(depth)));
+    }
+}
+
+static void sum_down_f64(resize_shape shape, row_sources in, double *restrict out)
+{
+    const int length = shape.dst_width * shape.channels;
+    const int whole = in.y < shape.whole_height ? shape.whole_width * shape.channels : 0;
+    memset(out, 0, (size_t)length * sizeof *out);
+    for (int tap = 0; tap < shape.taps_y; tap++)
+        for (int i = 0; i < length; i++)
+            out[i] += ((const double *)in.rows[tap])[i] * in.weights[tap];
+    for (int i = 0; i < whole; i++)
+        out[i] = out[i] * shape.gain + shape.bias;
+    for (int i = whole; i < length; i++)
+        out[i] = FLOAT_FINISH(out[i], shape, i / shape.channels, in.y);
+}
+
+static void sum_down(const resize_plan *plan, row_sources in, uint8_t *restrict out)
+{
+    const resize_shape shape = plan->shape;
+    const int length = shape.dst_width * shape.channels, taps = shape.taps_y;
+    if (plan->method == METHOD_PICK)
+        memcpy(out, in.rows[0], (size_t)fov_row_bytes(plan->dst));
+    else if (plan->method == METHOD_LINEAR)
+        sum_down_linear(in, length, out);
+    else if (plan->method == METHOD_FIXED && taps == 4)
+        sum_down_fixed(4, in, length, out);
+    else if (plan->method == METHOD_FIXED)
+        sum_down_fixed(8, in, length, out);
+    else
+        switch (plan->dst->depth) {
+        case FOV_U8: WITH_COUNT(taps, n, sum_down_f32(FOV_U8, n, shape, in, out)); break;
+        case FOV_U16: WITH_COUNT(taps, n, sum_down_f32(FOV_U16, n, shape, in, out)); break;
+        case FOV_S16: WITH_COUNT(taps, n, sum_down_f32(FOV_S16, n, shape, in, out)); break;
+        case FOV_F32: WITH_COUNT(taps, n, sum_down_f32(FOV_F32, n, shape, in, out)); break;
+        default: sum_down_f64(shape, in, (double *)out);
+        }
+}
+
+#endif

@@ -1,0 +1,70 @@
+// The arithmetic of one element, which the CPU and the GPU share. Taps are summed across each input
+// row, from the left, and then those sums are summed down.
+#ifndef FOV_OPS_RESIZE_PIXEL_H
+#define FOV_OPS_RESIZE_PIXEL_H
+
+#include "gpu/depth.h"
+
+// How the sums are made. These are macros because the kernel is specialised by them.
+#define METHOD_PICK 0    // One tap, whose bits are copied.
+#define METHOD_LINEAR 1  // u8 in fixed point with two taps, narrowed to 16 bits between passes.
+#define METHOD_FIXED 2   // u8 in fixed point, exact until the last shift.
+#define METHOD_FLOAT 3   // In f64 for f64, else in f32.
+
+#define FIXED_BITS 11
+#define FIXED_ONE (1 << FIXED_BITS)
+
+// The GPU's schedule: a thread makes RESIZE_LANES adjacent elements in each of a few rows.
+#define RESIZE_THREADS 128
+#define RESIZE_LANES 4
+
+// What an element needs to know besides the tables.
+typedef struct resize_shape {
+    int32_t src_width, src_height, dst_width, dst_height, channels, batch;
+    int32_t taps_x, taps_y;
+    // METHOD_FLOAT's result is sum * gain + bias. Outputs from whole_width or whole_height on are
+    // blocks that the image's edge cuts short.
+    float gain, bias;
+    int32_t whole_width, whole_height;
+} resize_shape;
+
+DEVICE int clamp_index(int index, int count)
+{
+    return index < 0 ? 0 : index < count ? index : count - 1;
+}
+
+#define LINEAR_NARROW(across) ((across) >> 4)
+
+DEVICE uint8_t linear_blend(int16_t upper, int16_t upper_weight, int16_t lower,
+                            int16_t lower_weight)
+{
+    const int16_t a = (int16_t)(upper * upper_weight >> 16);
+    const int16_t b = (int16_t)(lower * lower_weight >> 16);
+    return (uint8_t)((uint16_t)(a + b + 2) >> 2);
+}
+
+// Rounds half up, but does not saturate.
+#define FIXED_ROUND(sum) (((sum) + (1 << (2 * FIXED_BITS - 1))) >> 2 * FIXED_BITS)
+
+// A tap without weight adds nothing, even if its pixel is infinite or NaN.
+#define WEIGH(value, weight) ((weight) != 0 ? (value) * (weight) : 0)
+
+// Whether rows are added from the last to the first, as OpenCV does in these cases.
+#define ADDS_UPWARDS(depth, is_lanczos)                                                            \
+    ((is_lanczos) && ((depth) == DEPTH_S16 || (depth) == DEPTH_F32))
+
+DEVICE float pixels_in_block(resize_shape shape, int x, int y)
+{
+    const int right = shape.src_width - x * shape.taps_x,
+              below = shape.src_height - y * shape.taps_y;
+    return (float)(right < shape.taps_x ? right : shape.taps_x) *
+           (float)(below < shape.taps_y ? below : shape.taps_y);
+}
+
+// From METHOD_FLOAT's sum for output (x, y) to its value.
+#define FLOAT_FINISH(sum, shape, x, y)                                                             \
+    ((x) < (shape).whole_width && (y) < (shape).whole_height                                       \
+         ? (sum) * (shape).gain + (shape).bias                                                     \
+         : (sum) / pixels_in_block(shape, x, y))
+
+#endif
