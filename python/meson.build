@@ -1,0 +1,28 @@
+python = import('python').find_installation(pure: false, required: get_option('python'))
+if not python.found()
+  subdir_done()
+endif
+python_dep = python.dependency(version: '>= 3.11', required: get_option('python'))
+if not python_dep.found()
+  subdir_done()
+endif
+
+module_headers = include_directories('src')
+module_sources = files(
+  'src/arguments.c',
+  'src/bindings/device.c',
+  'src/bindings/flow.c',
+  'src/bindings/geometry.c',
+  'src/bindings/pointwise.c',
+  'src/bindings/reduce.c',
+  'src/bindings/superres.c',
+  'src/call.c',
+  'src/errors.c',
+  'src/image.c',
+  'src/module.c',
+  'src/ndarray.c',
+  'src/operand.c',
+  'src/queues.c',
+)
+
+subdir('foveal')

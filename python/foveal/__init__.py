@@ -1,0 +1,37 @@
+"""Computer vision and video super-resolution on CPU SIMD, CUDA and OpenCL.
+
+Work runs where its inputs live: NumPy arrays on the CPU, an Image on its device.
+The functions that cv2 also has are in foveal.cv.
+"""
+
+from foveal import cv
+from foveal._core import (
+    Image,
+    UnavailableError,
+    __version__,
+    convert,
+    device_info,
+    devices,
+    flow_dis,
+    set_threads,
+    synchronize,
+    threads,
+    upload,
+)
+from foveal._superres import superres
+
+__all__ = [
+    "Image",
+    "UnavailableError",
+    "__version__",
+    "convert",
+    "cv",
+    "device_info",
+    "devices",
+    "flow_dis",
+    "set_threads",
+    "superres",
+    "synchronize",
+    "threads",
+    "upload",
+]

@@ -1,0 +1,23 @@
+# Meson has extension_module(limited_api:) only from 1.3, so the stable ABI is spelled out.
+shared_module(
+  '_core',
+  module_sources,
+  name_prefix: '',
+  name_suffix: 'abi3.so',
+  c_args: '-DPy_LIMITED_API=0x030B0000',
+  include_directories: module_headers,
+  dependencies: [foveal_dep, python_dep.as_system()],
+  # Our copy of the library stays ours, even beside a libfoveal.so of another version.
+  link_args: '-Wl,--exclude-libs,ALL',
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+  install_dir: python.get_install_dir(subdir: 'foveal'),
+)
+
+package_files = ['__init__.py', '_core.pyi', '_superres.py', 'cv.py', 'py.typed']
+python.install_sources(package_files, subdir: 'foveal')
+
+# With these beside the extension, PYTHONPATH=BUILD/python imports the package.
+foreach file : package_files
+  configure_file(input: file, output: file, copy: true)
+endforeach

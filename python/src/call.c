@@ -1,0 +1,123 @@
+// One call from Python: matching its arguments to names, failing, and cleaning up.
+#include "binding.h"
+#include "errors.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+PyObject *fail(py_call *call, PyObject *exception, const char *format, ...)
+{
+    PyErr_Clear();
+    va_list arguments;
+    va_start(arguments, format);
+    PyErr_FormatV(exception, format, arguments);
+    va_end(arguments);
+    call->failed = true;
+    return NULL;
+}
+
+PyObject *fail_with_status(py_call *call, fov_status status)
+{
+    const char *message = fov_last_error();
+    for (const char *const *pair = call->renamed; pair && *pair; pair += 2) {
+        const size_t length = strlen(pair[0]);
+        if (!strncmp(message, pair[0], length) && message[length] == ':')
+            return fail(call, exception_for(status), "%s%s", pair[1], message + length);
+    }
+    return fail(call, exception_for(status), "%s", message);
+}
+
+PyObject *fail_for_type(py_call *call, const char *name, PyObject *given, const char *wanted)
+{
+    PyErr_Clear();
+    call->failed = true;
+    PyObject *type = PyType_GetName(Py_TYPE(given));
+    if (type)
+        fail(call, PyExc_TypeError, "%s: must be %s, not %U", name, wanted, type);
+    Py_XDECREF(type);
+    return NULL;
+}
+
+static PyObject *take_keyword(py_call *call, const char *name)
+{
+    for (int i = 0; i < call->keyword_count; i++) {
+        if (call->keywords[i] && !strcmp(call->keywords[i], name)) {
+            call->keywords[i] = NULL;
+            return call->keyword_values[i];
+        }
+    }
+    return NULL;
+}
+
+static PyObject *take_argument(py_call *call, const char *name)
+{
+    if (call->failed)
+        return NULL;
+    PyObject *by_name = take_keyword(call, name);
+    const Py_ssize_t position = call->next_position++;
+    if (position >= call->positional_count)
+        return by_name;
+    if (by_name)
+        return fail(call, PyExc_TypeError, "%s() got '%s' twice", call->function, name);
+    return call->positional[position];
+}
+
+PyObject *arg_required(py_call *call, const char *name)
+{
+    PyObject *given = take_argument(call, name);
+    if (!given && !call->failed)
+        fail(call, PyExc_TypeError, "%s() needs the argument '%s'", call->function, name);
+    return given;
+}
+
+PyObject *arg_optional(py_call *call, const char *name)
+{
+    PyObject *given = take_argument(call, name);
+    return given == Py_None ? NULL : given;
+}
+
+bool args_end(py_call *call)
+{
+    if (!call->failed && call->positional_count > call->next_position)
+        fail(call, PyExc_TypeError, "Foveal's %s() takes at most %zd arguments, not %zd",
+             call->function, call->next_position, call->positional_count);
+    for (int i = 0; i < call->keyword_count && !call->failed; i++)
+        if (call->keywords[i])
+            fail(call, PyExc_TypeError, "Foveal's %s() has no argument '%s'", call->function,
+                 call->keywords[i]);
+    return !call->failed;
+}
+
+static bool read_keywords(py_call *call, PyObject *keywords)
+{
+    const Py_ssize_t count = keywords ? PyTuple_Size(keywords) : 0;
+    if (count > MAX_KEYWORDS)
+        return fail(call, PyExc_TypeError, "%s() got too many arguments", call->function);
+    for (int i = 0; i < count; i++) {
+        call->keywords[i] = PyUnicode_AsUTF8AndSize(PyTuple_GetItem(keywords, i), NULL);
+        if (!call->keywords[i])
+            return false;
+    }
+    call->keyword_count = (int)count;
+    return true;
+}
+
+PyObject *call_binding(const char *name, PyObject *(*body)(py_call *call), PyObject *const *args,
+                       Py_ssize_t count, PyObject *keywords)
+{
+    // Outside the struct, because clearing them would slow every small call.
+    const char *names[MAX_KEYWORDS];
+    operand operands[MAX_OPERANDS];
+    py_call call = {.function = name,
+                    .keywords = names,
+                    .operands = operands,
+                    .positional = args,
+                    .positional_count = count,
+                    .keyword_values = keywords ? args + count : NULL};
+    PyObject *returned = read_keywords(&call, keywords) ? body(&call) : NULL;
+    for (int i = 0; i < call.operand_count; i++) {
+        PyBuffer_Release(&call.operands[i].buffer);
+        Py_XDECREF(call.operands[i].object);
+    }
+    return returned;
+}

@@ -1,0 +1,42 @@
+"""The names that the package offers, and the stubs that describe them."""
+
+import ast
+import inspect
+from pathlib import Path
+
+import cv2
+import pytest
+
+from foveal import _core, cv
+
+CV_NAMES = [name for name in vars(cv) if not name.startswith("_")]
+
+
+@pytest.mark.parametrize("name", [name for name in CV_NAMES if name.isupper()])
+def test_constants_are_those_of_cv2(name):
+    assert getattr(cv, name) == getattr(cv2, name)
+
+
+@pytest.mark.parametrize("name", [name for name in CV_NAMES if not name.isupper()])
+def test_arguments_are_those_of_cv2(name):
+    # cv2's docstrings begin "resize(src, dsize[, dst[, fx]]) -> dst".
+    listed = getattr(cv2, name).__doc__.split("(")[1].split(")")[0]
+    theirs = [word.strip("[] ") for word in listed.split(",")]
+    assert list(inspect.signature(getattr(cv, name)).parameters) == theirs
+
+
+def test_a_missing_cv2_name_says_so():
+    with pytest.raises(AttributeError, match=r"Foveal does not implement cv2\.imshow"):
+        cv.imshow("title", None)
+
+
+def test_stubs_give_every_function_its_real_signature():
+    stubs = ast.parse(Path(_core.__file__).with_name("_core.pyi").read_text())
+    declared = {}
+    for function in stubs.body:
+        if isinstance(function, ast.FunctionDef):
+            for argument in function.args.args:
+                argument.annotation = None
+            declared[function.name] = f"({ast.unparse(function.args)})"
+    functions = inspect.getmembers(_core, inspect.isbuiltin)
+    assert declared == {name: str(inspect.signature(function)) for name, function in functions}
