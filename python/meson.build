@@ -3,7 +3,10 @@ if not python.found()
   subdir_done()
 endif
 python_dep = python.dependency(version: '>= 3.11', required: get_option('python'))
-if not python_dep.found()
+# Meson 1.0 finds the dependency even without its headers, and would cache a failed has_header.
+has_headers = python_dep.found() and import('fs').exists(python.get_path('include') / 'Python.h')
+if not has_headers
+  assert(not get_option('python').enabled(), 'Python.h is missing; install python3-dev')
   subdir_done()
 endif
 
