@@ -6,12 +6,20 @@
 //   vi_pick_bytes(value, picks)            each byte names one of its own piece, or is 0x80 for
 //   zero vi_dot_pairs(a, b)                     in each lane, the products of its two int16 halves,
 //   added
+//   vi_pack_u8(four)                       the lanes of four vectors in turn, saturated to bytes
 #ifndef FOV_SIMD_BYTES_H
 #define FOV_SIMD_BYTES_H
 
 #include "simd/simd.h"
 
 #define PIECES (LANES / 4)
+
+// The baseline picks one byte at a time.
+#if defined(FOV_FOR_BASELINE)
+#define PICKS_ARE_FAST 0
+#else
+#define PICKS_ARE_FAST 1
+#endif
 
 #if defined(FOV_FOR_AVX512)
 
@@ -41,6 +49,14 @@ INLINE vi vi_dot_pairs(vi a, vi b)
     return (vi)_mm512_madd_epi16((__m512i)a, (__m512i)b);
 }
 
+INLINE vi vi_pack_u8(const vi four[4])
+{
+    const __m512i low = _mm512_packs_epi32((__m512i)four[0], (__m512i)four[1]);
+    const __m512i high = _mm512_packs_epi32((__m512i)four[2], (__m512i)four[3]);
+    const vi order = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+    return (vi)_mm512_permutexvar_epi32((__m512i)order, _mm512_packus_epi16(low, high));
+}
+
 #elif defined(FOV_FOR_AVX2)
 
 INLINE vi vi_load_pieces(const uint8_t *base, const int32_t *offsets)
@@ -63,6 +79,14 @@ INLINE vi vi_pick_bytes(vi value, vi picks)
 INLINE vi vi_dot_pairs(vi a, vi b)
 {
     return (vi)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE vi vi_pack_u8(const vi four[4])
+{
+    const __m256i low = _mm256_packs_epi32((__m256i)four[0], (__m256i)four[1]);
+    const __m256i high = _mm256_packs_epi32((__m256i)four[2], (__m256i)four[3]);
+    const vi order = {0, 4, 1, 5, 2, 6, 3, 7};
+    return (vi)_mm256_permutevar8x32_epi32(_mm256_packus_epi16(low, high), (__m256i)order);
 }
 
 #else
@@ -92,6 +116,13 @@ INLINE vi vi_dot_pairs(vi a, vi b)
     return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
 }
 
+INLINE vi vi_pack_u8(const vi four[4])
+{
+    const int16x8_t low = vqmovn_high_s32(vqmovn_s32(four[0]), four[1]);
+    const int16x8_t high = vqmovn_high_s32(vqmovn_s32(four[2]), four[3]);
+    return (vi)vqmovun_high_s16(vqmovun_s16(low), high);
+}
+
 #else
 
 INLINE vi vi_pick_bytes(vi value, vi picks)
@@ -108,6 +139,14 @@ INLINE vi vi_dot_pairs(vi a, vi b)
 {
     const vi low_a = ((a & 0xffff) ^ 0x8000) - 0x8000, low_b = ((b & 0xffff) ^ 0x8000) - 0x8000;
     return low_a * low_b + (a >> 16) * (b >> 16);
+}
+
+INLINE vi vi_pack_u8(const vi four[4])
+{
+    vi packed;
+    for (int i = 0; i < 4; i++)
+        vi_store_8((uint8_t *)&packed + i * LANES, vi_min(vi_max(four[i], vi_set(0)), vi_set(255)));
+    return packed;
 }
 
 #endif

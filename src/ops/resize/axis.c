@@ -36,6 +36,11 @@ static int linear(const resize_axis *axis, int output, float *weights)
     return blend_two(axis, first, fraction, weights);
 }
 
+static int halve(const resize_axis *axis, int output, float *weights)
+{
+    return blend_two(axis, 2 * output, 0.5F, weights);
+}
+
 static int area_grow(const resize_axis *axis, int output, float *weights)
 {
     const int first = (int)(output * axis_step(axis));
@@ -129,6 +134,7 @@ int fov_axis_taps(const resize_axis *axis)
     case FILTER_NEAREST:
     case FILTER_NEAREST_EXACT: return 1;
     case FILTER_LINEAR:
+    case FILTER_HALVE:
     case FILTER_AREA_GROW: return 2;
     case FILTER_CUBIC: return 4;
     case FILTER_LANCZOS4: return 8;
@@ -156,9 +162,13 @@ static void fill_nearest(const resize_axis *axis, const fov_bytes *table)
 static void fill_weighted(const resize_axis *axis, const fov_bytes *table)
 {
     static int (*const filters[])(const resize_axis *, int, float *) = {
-        [FILTER_LINEAR] = linear,           [FILTER_CUBIC] = cubic,
-        [FILTER_LANCZOS4] = lanczos4,       [FILTER_AREA_GROW] = area_grow,
-        [FILTER_AREA_SHRINK] = area_shrink, [FILTER_BLOCK] = block,
+        [FILTER_LINEAR] = linear,
+        [FILTER_CUBIC] = cubic,
+        [FILTER_LANCZOS4] = lanczos4,
+        [FILTER_AREA_GROW] = area_grow,
+        [FILTER_AREA_SHRINK] = area_shrink,
+        [FILTER_BLOCK] = block,
+        [FILTER_HALVE] = halve,
     };
     for (int output = 0; output < axis->outputs; output++) {
         float *weights = axis_weights(axis, table, output);

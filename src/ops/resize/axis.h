@@ -11,6 +11,7 @@ typedef enum axis_filter {
     FILTER_LINEAR,
     FILTER_CUBIC,
     FILTER_LANCZOS4,
+    FILTER_HALVE,        // Two inputs each, with none cut short.
     FILTER_AREA_GROW,    // Blends only where an output straddles two inputs.
     FILTER_AREA_SHRINK,  // Weighs each input by how much of it the output covers.
     FILTER_BLOCK,        // Shrinks by a whole factor. Weights are 1: the sum is divided later.

@@ -19,6 +19,16 @@ static void sum_down_linear(row_sources in, int length, uint8_t *restrict out)
         out[i] = linear_blend(upper[i], upper_weight, lower[i], lower_weight);
 }
 
+INLINE void store_up_to(uint8_t *out, int room, vi bytes)
+{
+    if (room >= (int)sizeof bytes) {
+        memcpy(out, &bytes, sizeof bytes);
+    } else {
+        const vi spilled = bytes;  // Keeps the usual case in registers.
+        memcpy(out, &spilled, (size_t)room);
+    }
+}
+
 INLINE void sum_down_fixed(int taps, row_sources in, int length, uint8_t *restrict out)
 {
     const int32_t *rows[8];
@@ -27,11 +37,15 @@ INLINE void sum_down_fixed(int taps, row_sources in, int length, uint8_t *restri
         rows[tap] = in.rows[tap];
         weights[tap] = (int32_t)in.weights[tap];
     }
-    for (int i = 0; i < length; i++) {
-        int32_t sum = 0;
-        for (int tap = 0; tap < taps; tap++)
-            sum += rows[tap][i] * weights[tap];
-        out[i] = (uint8_t)MIN_OF(MAX_OF(FIXED_ROUND(sum), 0), UINT8_MAX);
+    for (int i = 0; i < length; i += 4 * LANES) {
+        vi results[4];
+        for (int part = 0; part < 4; part++) {
+            vi sum = {0};
+            for (int tap = 0; tap < taps; tap++)
+                sum += vi_load(rows[tap] + i + part * LANES) * weights[tap];
+            results[part] = FIXED_ROUND(sum);
+        }
+        store_up_to(out + i, length - i, vi_pack_u8(results));
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#define PICK_ZERO 0x80U
 #define CACHE_LINE 64
 
 // A unit is what a piece has a whole number of: a byte for METHOD_PICK, else an element.

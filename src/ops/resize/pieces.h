@@ -7,6 +7,8 @@
 
 #include "ops/resize/resize.h"
 
+#define PICK_ZERO 0x80U
+
 enum {
     PIECE_BYTES = 16,
     PIECE_LANES = 4,

@@ -94,7 +94,7 @@ static axis_filter choose_filter(const resize_plan *plan, const resize_axis *axi
     // Fixed point then gives the same answer as blocks, sooner.
     if (rounds_ties_up(plan) && plan->src->depth == FOV_U8 &&
         2 * plan->x.outputs <= plan->x.inputs && 2 * plan->y.outputs <= plan->y.inputs)
-        return FILTER_LINEAR;
+        return FILTER_HALVE;
     if (has_whole_step(&plan->x) && has_whole_step(&plan->y))
         return FILTER_BLOCK;
     // Each axis decides for itself. OpenCV stops averaging on both as soon as one grows.

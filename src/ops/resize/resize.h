@@ -2,7 +2,7 @@
 //   resize.c       checks the arguments and makes the plan below
 //   axis.c         each axis's table of taps and weights
 //   pixel.h        one element's arithmetic, which both schedules follow
-//   resize_cpu.c   the CPU's schedule, with pieces.c to plan its shuffles
+//   resize_cpu.c   the CPU's schedule, of the passes in *_cpu.h; pieces.c plans their shuffles
 //   resize_gpu.c   launches resize.kernel
 #ifndef FOV_OPS_RESIZE_RESIZE_H
 #define FOV_OPS_RESIZE_RESIZE_H

@@ -2,6 +2,7 @@
 // band needs once, into a ring of as many rows as there are taps, and sums down from that ring.
 #include "core/threads.h"
 #include "ops/resize/down_cpu.h"
+#include "ops/resize/halve_cpu.h"
 
 #include <stdlib.h>
 
@@ -12,7 +13,7 @@ enum {
 typedef struct resize_job {
     const resize_plan *plan;
     fov_bytes x_table, y_table;
-    row_pieces pieces;  // Unless the sums are doubles.
+    row_pieces pieces;  // If uses_pieces.
     int tasks;
     atomic_bool out_of_memory;
 } resize_job;
@@ -30,6 +31,11 @@ static bool sums_doubles(const resize_plan *plan)
     return plan->method == METHOD_FLOAT && plan->src->depth == FOV_F64;
 }
 
+static bool uses_pieces(const resize_plan *plan)
+{
+    return PICKS_ARE_FAST && !sums_doubles(plan);
+}
+
 static int64_t sum_bytes(const resize_plan *plan)
 {
     if (plan->method == METHOD_PICK || sums_doubles(plan))
@@ -37,10 +43,10 @@ static int64_t sum_bytes(const resize_plan *plan)
     return plan->method == METHOD_LINEAR ? sizeof(int16_t) : sizeof(int32_t);
 }
 
-// Room for whole vectors to start anywhere in that many bytes.
+// Room for a loop's last few vectors to start anywhere in that many bytes.
 static size_t padded(int64_t bytes)
 {
-    return (size_t)ROUND_UP(bytes + WIDEST_VECTOR, WIDEST_VECTOR);
+    return (size_t)ROUND_UP(bytes + 4 * WIDEST_VECTOR, WIDEST_VECTOR);
 }
 
 static bool create_workspace(const resize_job *job, workspace *space)
@@ -80,12 +86,10 @@ static const void *sums_of_row(const resize_job *job, workspace *space, int inde
 
     space->held[slot] = number;
     const uint8_t *row = fov_row(plan->src, index, y);
-    if (sums_doubles(plan)) {
-        WITH_COUNT(plan->x.taps, taps,
-                   sum_across_f64(taps, plan, &job->x_table, (const double *)row, (double *)sums));
-    } else {
+    if (uses_pieces(plan))
         sum_across(plan, &job->pieces, row, space->copy, sums);
-    }
+    else
+        sum_across_plainly(plan, &job->x_table, row, sums);
     return sums;
 }
 
@@ -106,6 +110,13 @@ static void make_row(const resize_job *job, workspace *space, int index, int y)
     sum_down(plan, space->sources, fov_row(plan->dst, index, y));
 }
 
+// Bands are counted in rows through the batch.
+static int64_t band_start(const resize_job *job, int task)
+{
+    return fov_part_start((int64_t)job->plan->dst->height * job->plan->dst->batch, job->tasks,
+                          task);
+}
+
 static void make_band(void *context, int task)
 {
     resize_job *job = context;
@@ -114,31 +125,49 @@ static void make_band(void *context, int task)
         job->out_of_memory = true;
         return;
     }
-    const int64_t height = job->plan->dst->height, rows = height * job->plan->dst->batch;
-    const int64_t end = fov_part_start(rows, job->tasks, task + 1);
-    for (int64_t row = fov_part_start(rows, job->tasks, task); row < end; row++)
+    const int64_t height = job->plan->dst->height, end = band_start(job, task + 1);
+    for (int64_t row = band_start(job, task); row < end; row++)
         make_row(job, &space, (int)(row / height), (int)(row % height));
     free(space.ring);
+}
+
+static void halve_band(void *context, int task)
+{
+    const resize_job *job = context;
+    const int64_t height = job->plan->dst->height, end = band_start(job, task + 1);
+    for (int64_t row = band_start(job, task); row < end; row++)
+        halve_row(job->plan, (int)(row / height), (int)(row % height));
+}
+
+// A band starts with an empty ring, so it should be several rings high.
+static int count_tasks(const resize_plan *plan)
+{
+    const int64_t inputs = (int64_t)plan->src->height * plan->src->batch;
+    const int64_t outputs = (int64_t)plan->dst->height * plan->dst->batch;
+    const int64_t bands = MAX_OF(inputs / (4 * plan->y.taps), fov_cpu_threads());
+    const int worthwhile =
+        fov_parallel_tasks(fov_image_bytes(plan->src) + fov_image_bytes(plan->dst));
+    return (int)MIN_OF(worthwhile, MIN_OF(bands, outputs));
 }
 
 static fov_status run(resize_job *job)
 {
     const resize_plan *plan = job->plan;
+    if (plan->x.filter == FILTER_HALVE) {
+        fov_parallel_for(job->tasks, halve_band, job);
+        return FOV_OK;
+    }
     TRY(fov_axis_table(&plan->x, &job->x_table));
     TRY(fov_axis_table(&plan->y, &job->y_table));
-    if (!sums_doubles(plan))
+    if (uses_pieces(plan))
         TRY(fov_pieces_plan(plan, &job->x_table, &job->pieces));
-
-    const int worthwhile =
-        fov_parallel_tasks(fov_image_bytes(plan->src) + fov_image_bytes(plan->dst));
-    job->tasks = (int)MIN_OF(worthwhile, (int64_t)plan->dst->height * plan->dst->batch);
     fov_parallel_for(job->tasks, make_band, job);
     return job->out_of_memory ? FAIL(FOV_ERR_MEMORY, "out of memory for resize's rows") : FOV_OK;
 }
 
 fov_status ISA_SYMBOL(fov_resize_cpu)(const resize_plan *plan)
 {
-    resize_job job = {plan};
+    resize_job job = {plan, .tasks = count_tasks(plan)};
     const fov_status status = run(&job);
     fov_pieces_free(&job.pieces);
     free(job.x_table.data);
