@@ -169,8 +169,8 @@ static int64_t row_period(const fov_image *image)
                image->batch > 1 ? image->batch_stride : 0);
 }
 
-// b starts `distance` bytes after a.
-static bool overlap(const fov_image *a, const fov_image *b, int64_t distance)
+// b starts `distance` bytes after a. May say yes of views that interleave intricately.
+static bool may_overlap(const fov_image *a, const fov_image *b, int64_t distance)
 {
     const extent of_a = extent_of(a), of_b = extent_of(b);
     if (distance + of_b.low >= of_a.high || distance + of_b.high <= of_a.low)
@@ -182,6 +182,21 @@ static bool overlap(const fov_image *a, const fov_image *b, int64_t distance)
         return true;
     const int64_t phase = (distance % period + period) % period;
     return phase < fov_row_bytes(a) || phase + fov_row_bytes(b) > period;
+}
+
+// Batches cut from one parent step together, so each shift between their images is tried by itself.
+static bool overlap(const fov_image *a, const fov_image *b, int64_t distance)
+{
+    if (!may_overlap(a, b, distance))
+        return false;
+    if (a->batch_stride != b->batch_stride)
+        return true;
+    fov_image one_a = *a, one_b = *b;
+    one_a.batch = one_b.batch = 1;
+    for (int64_t shift = 1 - a->batch; shift < b->batch; shift++)
+        if (may_overlap(&one_a, &one_b, distance + shift * a->batch_stride))
+            return true;
+    return false;
 }
 
 fov_status fov_check_apart(const fov_image *output, const char *name, const fov_image *input,

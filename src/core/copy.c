@@ -32,7 +32,10 @@ static fov_status copy_through_driver(fov_queue *queue, const fov_image *src, co
     const int64_t row_bytes = fov_row_bytes(src);
     const bool packed = fov_rows_are_packed(src) && fov_rows_are_packed(dst);
     const bool forward = src->row_stride >= row_bytes && dst->row_stride >= row_bytes;
-    const int rows_at_once = packed || forward ? src->height : 1;
+    // Within one buffer, OpenCL takes only equal strides.
+    const bool one_buffer = src->buffer == dst->buffer;
+    const bool as_rectangle = forward && (!one_buffer || src->row_stride == dst->row_stride);
+    const int rows_at_once = packed || as_rectangle ? src->height : 1;
     fov_copy_rect rect = {.row_bytes = (size_t)(packed ? row_bytes * src->height : row_bytes),
                           .rows = packed ? 1 : (size_t)rows_at_once};
 

@@ -39,13 +39,25 @@ static fov_status check(int result, const char *action)
     return FAIL(FOV_ERR_DRIVER, "OpenCL could not %s: error %d", action, result);
 }
 
+// A device may claim several types, and is still listed once.
+static void add_device(void *id)
+{
+    for (unsigned i = 0; i < device_count; i++)
+        if (device_ids[i] == id)
+            return;
+    if (device_count < MAX_DEVICES)
+        device_ids[device_count++] = id;
+}
+
 static void add_devices(void *const *platforms, unsigned platform_count, uint64_t type)
 {
     for (unsigned i = 0; i < platform_count; i++) {
-        const unsigned room = MAX_DEVICES - device_count;
+        void *ids[MAX_DEVICES];
         unsigned found;
-        if (cl.clGetDeviceIDs(platforms[i], type, room, device_ids + device_count, &found) == 0)
-            device_count += MIN_OF(found, room);
+        if (cl.clGetDeviceIDs(platforms[i], type, MAX_DEVICES, ids, &found) != 0)
+            continue;
+        for (unsigned k = 0; k < MIN_OF(found, MAX_DEVICES); k++)
+            add_device(ids[k]);
     }
 }
 
