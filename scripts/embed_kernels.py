@@ -43,7 +43,7 @@ def main() -> None:
         code.append(f'const gpu_source fov_{kernel.stem}_source = {{"{kernel.name}",\n{text}}};')
         inputs |= seen
     sources = "".join(f"&fov_{kernel.stem}_source, " for kernel in kernels)
-    code.append(f"const gpu_source *const fov_gpu_sources[] = {{{sources}NULL}};")
+    code.append(f"const gpu_source *const fov_{output.stem}[] = {{{sources}NULL}};")
 
     output.write_text("\n".join(code) + "\n", encoding="utf-8")
     needs = " ".join(make_word(path) for path in sorted(inputs))

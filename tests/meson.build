@@ -1,15 +1,40 @@
 harness = files(
   'harness/elements.c',
+  'harness/fake_device.c',
   'harness/images.c',
   'harness/nvrtc_device.c',
+  'harness/process.c',
   'harness/runner.c',
+  'harness/scene.c',
   'harness/targets.c',
 )
 
 cases = files(
+  'c/buffers.c',
   'c/convert.c',
+  'c/copy.c',
+  'c/devices.c',
+  'c/disk_cache.c',
+  'c/environment.c',
+  'c/flow.c',
+  'c/group.c',
+  'c/params.c',
+  'c/plan.c',
+  'c/queues.c',
   'c/resize.c',
   'c/sum.c',
+  'c/superres.c',
+  'c/tables.c',
+  'c/threads.c',
+  'c/views.c',
+)
+
+cases += custom_target(
+  'test-kernels',
+  input: 'c/group.kernel',
+  output: 'test_kernels.c',
+  depfile: 'test_kernels.d',
+  command: [embed_kernels, meson.project_source_root() / 'src', '@OUTPUT@', '@DEPFILE@', '@INPUT@'],
 )
 
 foveal_tests = executable('foveal-tests', harness, cases, dependencies: foveal_internal_dep)

@@ -12,7 +12,7 @@ typedef struct gpu_source {
 } gpu_source;
 
 // All of them, ending with NULL.
-extern const gpu_source *const fov_gpu_sources[];
+extern const gpu_source *const fov_kernels[];
 
 #define GPU_MAX_DEFINES 8
 

@@ -27,6 +27,11 @@ static void check_convert(test_case *t, const fov_image *pixels, fov_depth depth
 {
     if (works_in_f64(pixels->depth, depth) && !t->device->info.has_f64)
         return;
+    // These pairs load every depth, and store every depth from both f32 and f64.
+    const bool essential = pixels->depth == FOV_F32 || pixels->depth == FOV_F64 ||
+                           depth == FOV_F32 || (pixels->depth == FOV_S32 && depth == FOV_S32);
+    if (!essential && wants_few_kernels(t))
+        return;
     const fov_image src = roi_of(t, pixels), dst = guarded_roi(t, shape_of(pixels), depth);
     REQUIRE_OK(fov_convert(t->queue, &src, &dst, alpha, beta));
     const fov_image expected = ref_convert(pixels, depth, alpha, beta);

@@ -43,7 +43,10 @@ static double sum_of(test_case *t, const fov_image *pixels)
 
 TEST_EACH(sum_matches_reference, FOV_ANY_DEPTH)
 {
-    const fov_image pixels = random_image(t, random_shape(t, 4), t->depth);
+    shape size = random_shape(t, 4);
+    if (t->depth != FOV_U8 && wants_few_kernels(t))
+        size.channels = t->depth == FOV_F32 ? 3 : 1;
+    const fov_image pixels = random_image(t, size, t->depth);
     const fov_image src = roi_of(t, &pixels);
     const fov_image dst = t->round % 2 ? guarded_roi(t, shape_of_sums(&src), FOV_F64)
                                        : host_image(shape_of_sums(&src), FOV_F64);

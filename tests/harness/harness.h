@@ -19,6 +19,13 @@ typedef struct test_case {
     uint64_t random_state;
 } test_case;
 
+// NVRTC alone and OpenCL on a CPU take about a second for each kernel variant, so tests give them
+// only enough variants to reach every line. Real GPUs get them all.
+static inline bool wants_few_kernels(const test_case *t)
+{
+    return !fov_queue_is_cpu(t->queue) && !t->device->info.is_gpu;
+}
+
 typedef struct test_definition {
     const char *name;
     void (*run)(test_case *t);

@@ -121,7 +121,7 @@ fov_status open_nvrtc_device(fov_device **device)
 
 const char *source_not_compiled(void)
 {
-    for (const gpu_source *const *source = fov_gpu_sources; *source; source++)
+    for (const gpu_source *const *source = fov_kernels; *source; source++)
         if (!fov_gpu_has_loaded(opened, *source))
             return (*source)->name;
     return NULL;

@@ -1,0 +1,25 @@
+// A GPU that exists only to count what the core asks of its back end. Its memory is the host's, a
+// kernel's "binary" is its source, and launches do nothing.
+#ifndef FOV_TESTS_FAKE_DEVICE_H
+#define FOV_TESTS_FAKE_DEVICE_H
+
+#include "harness/harness.h"
+
+#define FAKE_MEMORY_BYTES (1 << 20)
+
+typedef struct fake_gpu {
+    fov_device *device;
+    size_t bytes_in_use;
+    int allocations, frees, finishes, orders, copies, compiles, launches;
+    void *waiting, *awaited;  // The streams of the latest order.
+    bool refuses_next_binary;
+    struct fake_gpu *next;
+} fake_gpu;
+
+// A new one, with empty caches.
+fake_gpu *open_fake_gpu(void);
+
+// Lasts until the case ends. For real devices too.
+fov_queue *extra_queue(fov_device *device);
+
+#endif
