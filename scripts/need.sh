@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that the named jobs lack, or says in one line what to install.
-# Usage: need.sh build|command|python|test|lint|arm...
+# Usage: need.sh build|command|python|sample|test|lint|arm...
 set -eu
 
 PYTHON=${PYTHON:-python3}
@@ -46,6 +46,9 @@ for job; do
         ;;
     python)
         need python3-venv "$PYTHON" -c 'import ensurepip, venv'
+        ;;
+    sample)
+        need ffmpeg command -v ffmpeg
         ;;
     test)
         need python3-dev has_python_headers
