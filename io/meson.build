@@ -1,0 +1,36 @@
+ffmpeg = []
+has_ffmpeg = true
+# The versions are FFmpeg 5.1's.
+foreach name, version : {
+  'libavcodec': '>= 59.37',
+  'libavformat': '>= 59.27',
+  'libavutil': '>= 57.28',
+  'libswscale': '>= 6.7',
+}
+  part = dependency(name, version: version, required: get_option('cli'), include_type: 'system')
+  has_ffmpeg = has_ffmpeg and part.found()
+  ffmpeg += part
+endforeach
+if not has_ffmpeg
+  subdir_done()
+endif
+
+io_dep = declare_dependency(
+  sources: files(
+    'channel.c',
+    'codecs.c',
+    'convert.c',
+    'decoder.c',
+    'encoder.c',
+    'failure.c',
+    'frame.c',
+    'log.c',
+    'orientation.c',
+    'path.c',
+    'reader.c',
+    'staging.c',
+    'writer.c',
+  ),
+  include_directories: include_directories('..'),
+  dependencies: [foveal_dep, ffmpeg],
+)

@@ -1,0 +1,57 @@
+// Reading a subcommand's arguments, and the options that all of them share.
+#ifndef FOV_CLI_OPTIONS_H
+#define FOV_CLI_OPTIONS_H
+
+#include "cli/command.h"
+#include "io/failure.h"
+
+#include <foveal/device.h>
+
+#include <getopt.h>
+
+// Turns the library's status into ours, keeping its message.
+#define LIBRARY(call) ((call) == FOV_OK || FAIL("%s", fov_last_error()))
+
+// Values for options without a letter. A subcommand's own start at OPTION_OWN.
+enum {
+    OPTION_DEVICE = 256,
+    OPTION_THREADS,
+    OPTION_OWN,
+};
+
+// A subcommand's table of long options ends with these.
+// clang-format off
+#define COMMON_OPTIONS                                                                             \
+    {"device", required_argument, NULL, OPTION_DEVICE},                                            \
+    {"threads", required_argument, NULL, OPTION_THREADS},                                          \
+    {"help", no_argument, NULL, 'h'},                                                              \
+    {0}
+// clang-format on
+
+typedef struct cli_syntax {
+    const char *help;     // The common options are listed after it.
+    const char *letters;  // Of the subcommand's own short options, as for getopt.
+    const struct option *options;
+    const char *operands;  // Their names, for messages.
+    int operand_count;
+    bool (*take)(void *settings, int option, const char *value);  // Gets each own option.
+} cli_syntax;
+
+typedef struct cli_arguments {
+    char **operands;
+    const char *device;  // NULL if not given.
+} cli_arguments;
+
+// Applies --threads and answers --help. Returns false if the subcommand is to exit with *status.
+bool parse_arguments(const cli_syntax *syntax, int argc, char **argv, void *settings,
+                     cli_arguments *arguments, exit_status *status);
+
+bool parse_integer(const char *option, const char *text, int least, int most, int *value);
+
+// The index of `text` in `choices`, which look like "center|corner".
+bool parse_choice(const char *option, const char *text, const char *choices, int *index);
+
+// A name that is no device's is wrong usage. A device that this machine lacks is a failure.
+exit_status find_device(const char *name, fov_device **device);
+
+#endif

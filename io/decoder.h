@@ -1,0 +1,25 @@
+// The frames of a file, as its codec gives them.
+#ifndef FOV_IO_DECODER_H
+#define FOV_IO_DECODER_H
+
+#include "io/timing.h"
+
+#include <libavutil/frame.h>
+
+#include <stdbool.h>
+
+typedef struct io_decoder io_decoder;
+
+// `path` must outlive the decoder. Close it even if this fails.
+bool io_decoder_open(const char *path, io_decoder **decoder);
+
+// Clears the handle, which may be NULL.
+void io_decoder_close(io_decoder **decoder);
+
+io_timing io_decoder_timing(const io_decoder *decoder);
+
+// The next frame, valid until the next call, or NULL at the end. Its pts counts from the start of
+// the file. Fails if the file is damaged, truncated or has no frames.
+bool io_decoder_next(io_decoder *decoder, AVFrame **frame);
+
+#endif

@@ -1,0 +1,23 @@
+// How the command fails. Functions return false, and the first cause, from whichever thread, is
+// kept for the user: the later ones are only its consequences.
+#ifndef FOV_IO_FAILURE_H
+#define FOV_IO_FAILURE_H
+
+#include <stdbool.h>
+
+// Records a cause and gives false.
+#define FAIL(...) (io_set_failure(__VA_ARGS__), false)
+
+// Returns from the calling function if the call fails.
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        if (!(call))                                                                               \
+            return false;                                                                          \
+    } while (0)
+
+__attribute__((format(printf, 1, 2))) void io_set_failure(const char *format, ...);
+
+// One line, or NULL if nothing has failed.
+const char *io_failure(void);
+
+#endif

@@ -1,0 +1,48 @@
+// Frames, and their planes as Foveal images.
+//
+// Between reader and writer a frame is in a working format: 8-bit grey, RGB, RGBA, or planar YUV
+// with or without alpha. It carries its own timestamp, aspect ratio, colour tags and orientation.
+#ifndef FOV_IO_FRAME_H
+#define FOV_IO_FRAME_H
+
+#include <foveal/image.h>
+
+#include <libavutil/frame.h>
+#include <libavutil/pixdesc.h>
+
+typedef enum io_colour_model {
+    IO_GREY,
+    IO_RGB,
+    IO_YUV,
+} io_colour_model;
+
+// How a plane's samples lie on the frame's pixels: sample i is at pixel step * i + offset.
+typedef struct io_siting {
+    int step;
+    double offset;
+} io_siting;
+
+typedef struct io_plane {
+    fov_image image;
+    io_siting x, y;
+} io_plane;
+
+io_colour_model io_colour_model_of(enum AVPixelFormat format);
+
+// The working format that loses least of a decoded frame.
+enum AVPixelFormat io_working_format(const AVFrame *frame);
+
+// The working format like this one, but with all planes of one size.
+enum AVPixelFormat io_without_subsampling(enum AVPixelFormat format);
+
+// A frame with new, uninitialised pixels and the tags of `like`. NULL on failure.
+AVFrame *io_frame_create(const AVFrame *like, enum AVPixelFormat format, int width, int height);
+
+// Another reference to the same pixels. NULL on failure.
+AVFrame *io_frame_share(const AVFrame *frame);
+
+// Of a frame in a working format. Plane 0 is the grey, RGB, RGBA or Y one.
+int io_plane_count(const AVFrame *frame);
+io_plane io_frame_plane(const AVFrame *frame, int index);
+
+#endif
