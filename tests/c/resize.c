@@ -28,6 +28,10 @@ static double ref_weight(fov_interpolation kind, int input, int inputs, int outp
     default:
         if (input >= inputs)
             return 0;
+        // Growing has NEAREST's quirk: a start rounded to just short of an input takes the one
+        // before.
+        if (step < 1 && floor(output * step + 1e-9) > output * step)
+            return input == (int)(output * step);
         return fmax(0, fmin(input + 1, (output + 1) * step) - fmax(input, output * step));
     }
 }
@@ -255,6 +259,9 @@ TEST_TARGETS(resize_nearest_rounds_as_opencv_and_does_not_drift)
     const fov_image six = ROW(FOV_U8, 0, 1, 2, 3, 4, 5), seven = ROW(FOV_U8, 0, 1, 2, 3, 4, 5, 6);
     const fov_image got = resized(t, &six, 34, 1, USING(FOV_INTER_NEAREST));
     EXPECT(t, get_element(&got, 17) == 2, "pixel 17 is %g", get_element(&got, 17));
+
+    const fov_image grown = resized(t, &six, 34, 1, USING(FOV_INTER_AREA));
+    EXPECT(t, get_element(&grown, 17) == 2, "AREA's pixel 17 is %g", get_element(&grown, 17));
 
     const fov_image steps = host_image((shape){2100, 1, 1, 1}, FOV_U8);
     for (int x = 0; x < steps.width; x++)
