@@ -25,12 +25,13 @@ typedef struct fov_resize_params {
 // Resamples src to dst's size, as cv::resize, repeating the view's edges. Equal sizes make a copy.
 // Same bits on every device. Depths are u8, u16, s16, f32 and f64; the NEAREST kinds take any.
 //
-// Beside OpenCV 5.0, where "close" is within 1, or 1e-5 of the largest value for floats:
+// Beside OpenCV 5.0, where "close" is within 1, or 1e-6 of the largest value for floats:
 //   NEAREST, NEAREST_EXACT   exact
-//   LINEAR     exact for u8; others close (without IPP, exact but for floats halved)
+//   LINEAR     exact; close for floats that are halved
 //   CUBIC      close
-//   AREA       exact; close for floats shrunk by whole factors, and 16-bit blocks of over 256
-//   pixels LANCZOS4   exact; close in the last 7 elements of an s16 or f32 row
+//   AREA       exact; close if whole factors shrink floats, or 16 bits by over 256 in area
+//   LANCZOS4   exact; close in the last 7 elements of an s16 or f32 row
+// That is without IPP, which moves OpenCV's own CUBIC, and its LINEAR for depths other than u8.
 // Unlike OpenCV's, AREA keeps weights under 0.001 and averages one axis while the other grows, and
 // an infinity or NaN does not spread through a weight of 0.
 //
