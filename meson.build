@@ -29,5 +29,4 @@ subdir('cli')
 subdir('python')
 if get_option('tests')
   subdir('tests')
-  subdir('bench')
 endif

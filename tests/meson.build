@@ -5,6 +5,7 @@ harness = files(
   'harness/nvrtc_device.c',
   'harness/process.c',
   'harness/runner.c',
+  'harness/scene.c',
   'harness/targets.c',
 )
 
@@ -15,12 +16,14 @@ cases = files(
   'c/devices.c',
   'c/disk_cache.c',
   'c/environment.c',
+  'c/flow.c',
   'c/group.c',
   'c/params.c',
   'c/plan.c',
   'c/queues.c',
   'c/resize.c',
   'c/sum.c',
+  'c/superres.c',
   'c/tables.c',
   'c/threads.c',
   'c/views.c',

@@ -12,6 +12,7 @@
 #define HAS_F64 1
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL
+#define add_atomically(pointer, value) __atomic_fetch_add(pointer, value, __ATOMIC_RELAXED)
 #define UNROLL _Pragma("GCC unroll 64")
 
 #endif

@@ -49,6 +49,24 @@ INLINE bool vi_any(vi mask)
     return _mm256_movemask_ps((vf)mask);
 }
 
+INLINE vf vf_permute(vf values, vi lane)
+{
+    return _mm256_permutevar8x32_ps(values, (__m256i)lane);
+}
+
+INLINE unsigned vi_mask_bits(vi mask)
+{
+    return (unsigned)_mm256_movemask_ps((vf)mask);
+}
+
+INLINE void vi_interleave(vi a, vi b, vi *both)
+{
+    const __m256i low = _mm256_unpacklo_epi32((__m256i)a, (__m256i)b);
+    const __m256i high = _mm256_unpackhi_epi32((__m256i)a, (__m256i)b);
+    both[0] = (vi)_mm256_permute2x128_si256(low, high, 0x20);
+    both[1] = (vi)_mm256_permute2x128_si256(low, high, 0x31);
+}
+
 INLINE vi vi_round(vf value)
 {
     return (vi)_mm256_cvtps_epi32(value);

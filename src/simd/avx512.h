@@ -49,6 +49,23 @@ INLINE bool vi_any(vi mask)
     return _mm512_movepi32_mask((__m512i)mask);
 }
 
+INLINE vf vf_permute(vf values, vi lane)
+{
+    return _mm512_permutexvar_ps((__m512i)lane, values);
+}
+
+INLINE unsigned vi_mask_bits(vi mask)
+{
+    return _mm512_movepi32_mask((__m512i)mask);
+}
+
+INLINE void vi_interleave(vi a, vi b, vi *both)
+{
+    const vi order = {0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
+    both[0] = (vi)_mm512_permutex2var_epi32((__m512i)a, (__m512i)order, (__m512i)b);
+    both[1] = (vi)_mm512_permutex2var_epi32((__m512i)a, (__m512i)(order + 8), (__m512i)b);
+}
+
 INLINE vi vi_round(vf value)
 {
     return (vi)_mm512_cvtps_epi32(value);
@@ -59,12 +76,24 @@ INLINE vf vf_gather(const float *base, vi index)
     return _mm512_i32gather_ps((__m512i)index, base, 4);
 }
 
+INLINE __m512 eight_pairs(const float *base, const volatile uint32_t *index)
+{
+    __m512i pairs = _mm512_broadcastq_epi64(_mm_loadu_si64(base + index[0]));
+#pragma GCC unroll 8
+    for (int i = 1; i < 8; i++)
+        pairs = _mm512_mask_broadcastq_epi64(pairs, (__mmask8)(1 << i),
+                                             _mm_loadu_si64(base + index[i]));
+    return (__m512)pairs;
+}
+
 INLINE void vf_gather_pair(const float *base, vi index, vf *first, vf *second)
 {
-    const __m256i low = _mm512_castsi512_si256((__m512i)index);
-    const __m256i high = _mm512_extracti64x4_epi64((__m512i)index, 1);
-    const __m512 a = (__m512)_mm512_i32gather_pd(low, base, 4);
-    const __m512 b = (__m512)_mm512_i32gather_pd(high, base, 4);
+    // As for AVX2, loads beat the gather instruction.
+    volatile union {
+        vi all;
+        uint32_t at[LANES];
+    } lanes = {index};
+    const __m512 a = eight_pairs(base, lanes.at), b = eight_pairs(base, lanes.at + 8);
     const vi even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
     *first = _mm512_permutex2var_ps(a, (__m512i)even, b);
     *second = _mm512_permutex2var_ps(a, (__m512i)(even + 1), b);

@@ -60,6 +60,22 @@ INLINE bool vi_any(vi mask)
     return mask[0] | mask[1] | mask[2] | mask[3];
 }
 
+INLINE vf vf_permute(vf values, vi lane)
+{
+    return (vf){values[lane[0]], values[lane[1]], values[lane[2]], values[lane[3]]};
+}
+
+INLINE unsigned vi_mask_bits(vi mask)
+{
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+}
+
+INLINE void vi_interleave(vi a, vi b, vi *both)
+{
+    both[0] = (vi){a[0], b[0], a[1], b[1]};
+    both[1] = (vi){a[2], b[2], a[3], b[3]};
+}
+
 INLINE vi vi_round(vf value)
 {
     return __builtin_convertvector(round_to_even(value), vi);

@@ -50,6 +50,22 @@ INLINE bool vi_any(vi mask)
     return vmaxvq_u32((uint32x4_t)mask);
 }
 
+INLINE vf vf_permute(vf values, vi lane)
+{
+    return (vf)vqtbl1q_u8((uint8x16_t)values, (uint8x16_t)(lane * 0x04040404 + 0x03020100));
+}
+
+INLINE unsigned vi_mask_bits(vi mask)
+{
+    return (unsigned)vaddvq_s32(mask & (vi){1, 2, 4, 8});
+}
+
+INLINE void vi_interleave(vi a, vi b, vi *both)
+{
+    both[0] = vzip1q_s32(a, b);
+    both[1] = vzip2q_s32(a, b);
+}
+
 INLINE vi vi_round(vf value)
 {
     return vcvtnq_s32_f32(value);

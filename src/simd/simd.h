@@ -7,6 +7,9 @@
 // Each set's header defines:
 //   vf_min, vf_max     the second operand if the first is NaN
 //   vi_min, vi_max, vf_sqrt, vf_floor, vf_fma, vf_select(mask, if_set, otherwise), vi_any(mask)
+//   vf_permute         the lanes that an index vector names
+//   vi_mask_bits       a bit for each lane of a mask
+//   vi_interleave      two vectors' lanes in turn, as two vectors
 //   vi_round           to even; for values that fit
 //   vf_gather(base, index), and vf_gather_pair, which reads index and index + 1; index >= 0
 //   vi_load_u8, _s8, _u16, _s16 and vf_load_f16, which widen

@@ -1,0 +1,17 @@
+sources += files(
+  'flow/estimator.c',
+  'flow/flow.c',
+  'stage/stage.c',
+  'superres/restorer.c',
+  'superres/settings.c',
+  'superres/superres.c',
+)
+per_isa_sources += files('flow/stages_cpu.c', 'stage/schedule_cpu.c', 'superres/stages_cpu.c')
+kernels += files(
+  'flow/flow.kernel',
+  'stage/clear.kernel',
+  'superres/frames.kernel',
+  'superres/motion.kernel',
+  'superres/solver.kernel',
+  'superres/stencil.kernel',
+)

@@ -1,0 +1,196 @@
+// Finds the image that, blurred by the camera and moved to each frame, best explains them all.
+// docs/super-resolution.md gives the method. Nothing here waits for a GPU.
+#include "tools/superres/restorer.h"
+
+#include <stdlib.h>
+
+#define FIRST_ROUND_TOLERANCE 1.5F  // Bicubic explains no frame well.
+#define FIRST_SETTLED_ROUND 2       // From here on, what misfit remains is noise.
+#define SLOWEST_MODE 0.003          // The least eigenvalue that a round aims at; the greatest is 1.
+#define BANDS_PER_THREAD 2
+
+static void plan_frames(restorer *r)
+{
+    stage_runner *runner = &r->runner;
+    window *w = &r->planes;
+    const int width = w->width, height = w->height, neighbours = 2 * r->settings.radius;
+    fov_flow_plan(&r->flow, runner, width, height, 2, r->settings.flow_passes);
+    w->flow_u = r->flow.levels[0].u;
+    w->flow_v = r->flow.levels[0].v;
+    w->luma = fov_stage_layers(runner, width, height, w->slots);
+    w->colour = fov_stage_layers(runner, width, height, w->pixels.channels > 1 ? w->slots : 0);
+    w->adjacent_motion = fov_stage_layers(runner, width, height, 2 * w->slots);
+    w->roughness = fov_stage_layers(runner, width, height, 2 * w->slots);
+    w->motion = fov_stage_layers(runner, width, height, neighbours);
+    // Motion is refined just before the misfit is measured anew, so they share their planes.
+    w->misfit = w->next_motion = fov_stage_layers(runner, width, height, neighbours);
+    w->confidence = fov_stage_layers(runner, width, height, neighbours);
+    w->leniency = fov_stage_plane(runner, width, height);
+    w->noise_counts = fov_stage_plane(runner, NOISE_BINS, 1);
+    w->prior_weight = fov_stage_plane(runner, 1, 1);
+}
+
+static void plan_canvas(restorer *r)
+{
+    window *w = &r->planes;
+    // Samples lie up to 2 pixels outside the result, and the blur of none may meet the edge.
+    w->margin = r->settings.camera.radius + 3;
+    w->origin = (float)w->margin + r->settings.phase;
+    w->canvas_width = ROUND_UP(w->width * w->scale + 2 * w->margin, PLANE_ALIGNMENT);
+    w->canvas_height = w->height * w->scale + 2 * w->margin;
+
+    const int channels = w->pixels.channels;
+    w->widened =
+        fov_stage_layers(&r->runner, w->canvas_width, w->height, channels > 1 ? 1 + channels : 1);
+    plane *const planes[] = {&w->estimate, &w->previous_estimate, &w->seen,     &w->mass, &w->links,
+                             &w->target,   &w->smoothness,        &w->step_size};
+    for (int i = 0; i < COUNT_OF(planes); i++)
+        *planes[i] = fov_stage_plane(&r->runner, w->canvas_width, w->canvas_height);
+}
+
+// The solver diverges if it underestimates the hold. The magnitudes of the camera's taps bound it
+// among other samples; one that stands alone needs their sum as a factor on top.
+static stage_taps reach_of(stage_taps camera, bool samples_stand_alone)
+{
+    float sum = 0;
+    for (int i = -camera.radius; i <= camera.radius; i++)
+        sum += fabsf(camera.at[abs(i)]);
+    for (int i = 0; i <= camera.radius; i++)
+        camera.at[i] = fabsf(camera.at[i]) * (samples_stand_alone ? sum : 1);
+    return camera;
+}
+
+fov_status fov_restorer_open(restorer *r, fov_queue *queue, const superres_settings *settings,
+                             const fov_image *frame, int spare)
+{
+    *r = (restorer){.settings = *settings, .runner = {queue}};
+    r->planes = (window){.pixels.channels = frame->channels,
+                         .width = frame->width,
+                         .height = frame->height,
+                         .scale = settings->scale,
+                         .slots = 2 * settings->radius + 1 + spare,
+                         .clean_prior_weight = settings->prior_weight};
+    r->reach = reach_of(settings->camera, MIN_OF(frame->width, frame->height) < 4);
+    plan_frames(r);
+    plan_canvas(r);
+    return fov_stage_open(&r->runner);
+}
+
+void fov_restorer_close(restorer *r)
+{
+    fov_stage_close(&r->runner);
+}
+
+static stage_domain frames_of(const window *w, int count)
+{
+    return (stage_domain){w->width, w->height, count};
+}
+
+static stage_domain canvas_of(const window *w)
+{
+    return (stage_domain){w->canvas_width, w->canvas_height, 1};
+}
+
+fov_status fov_restorer_add(restorer *r, int64_t index, const fov_image *frame)
+{
+    stage_runner *runner = &r->runner;
+    window w = r->planes;
+    w.slot = (int)(index % w.slots);
+    w.pixels = fov_stage_picture(runner, frame, r->settings.order);
+    RUN_STAGE(runner, keep_frame, frames_of(&w, 1), &w);
+    fov_flow_load(&r->flow, runner, (int)(index % 2), frame, r->settings.order);
+    if (index > 0) {
+        fov_flow_estimate(&r->flow, runner, (int)(index % 2));
+        RUN_STAGE(runner, keep_flow, frames_of(&w, 2), &w);
+    }
+    return runner->status;
+}
+
+static void register_neighbours(stage_runner *runner, window *w)
+{
+    if (w->neighbours == 0)
+        return;
+    for (w->distance = 1; w->distance <= MAX_OF(w->earlier, w->neighbours - w->earlier);
+         w->distance++)
+        RUN_STAGE(runner, chain_motion, frames_of(w, 2), w);
+    RUN_STAGE(runner, judge_motion, frames_of(w, 1), w);
+    RUN_STAGE(runner, compare_frames, frames_of(w, w->neighbours), w);
+    RUN_STAGE(runner, rate_frames, frames_of(w, w->neighbours), w);
+}
+
+static void weigh_neighbours(stage_runner *runner, window *w, int round)
+{
+    if (w->neighbours == 0)
+        return;
+    RUN_STAGE(runner, refine_motion, frames_of(w, w->neighbours), w);
+    swap_planes(&w->motion, &w->next_motion);
+    w->misfit = w->next_motion;
+    RUN_STAGE(runner, measure_misfit, frames_of(w, w->neighbours), w);
+    if (round >= FIRST_SETTLED_ROUND) {
+        const stage_domain nearest = {CEIL_DIV(w->width, NOISE_SPACING),
+                                      CEIL_DIV(w->height, NOISE_SPACING), 2};
+        RUN_STAGE(runner, count_misfits, nearest, w);
+    }
+}
+
+static void freeze_weights(restorer *r, window *w, int round)
+{
+    stage_runner *runner = &r->runner;
+    w->tolerance = round == 0 ? FIRST_ROUND_TOLERANCE : 1;
+    w->bands = BANDS_PER_THREAD * fov_cpu_threads();
+    const stage_domain bands = {1, w->bands, 1}, once = {1, 1, 1};
+    RUN_STAGE(runner, clear_stencil, canvas_of(w), w);
+    RUN_STAGE(runner, scatter_samples,
+              fov_queue_is_cpu(runner->queue) ? bands : frames_of(w, w->neighbours + 1), w);
+    RUN_STAGE(runner, weigh_prior, once, w);
+    RUN_STAGE(runner, find_edges, canvas_of(w), w);
+    RUN_FILTER(runner, size_steps, canvas_of(w), w, &r->reach);
+}
+
+// Chebyshev iteration converges as fast as conjugate gradients here, and needs no sums over the
+// canvas, whose order would differ between devices.
+static void solve_round(restorer *r, window *w, int steps)
+{
+    const double centre = (1 + SLOWEST_MODE) / 2, half_width = (1 - SLOWEST_MODE) / 2;
+    double ratio = half_width / centre;
+    for (int step = 0; step < steps; step++) {
+        if (step == 0) {
+            w->momentum = 0;
+            w->step_length = (float)(1 / centre);
+        } else {
+            const double next = 1 / (2 * centre / half_width - ratio);
+            w->momentum = (float)(next * ratio);
+            w->step_length = (float)(2 * next / half_width);
+            ratio = next;
+            RUN_FILTER(&r->runner, look, canvas_of(w), w, &r->settings.camera);
+        }
+        RUN_FILTER(&r->runner, descend, canvas_of(w), w, &r->settings.camera);
+        swap_planes(&w->estimate, &w->previous_estimate);
+    }
+}
+
+fov_status fov_restorer_enlarge(restorer *r, int64_t index, int64_t count, const fov_image *dst)
+{
+    stage_runner *runner = &r->runner;
+    const superres_settings *settings = &r->settings;
+    window w = r->planes;
+    w.slot = (int)(index % w.slots);
+    w.earlier = (int)MIN_OF(index, settings->radius);
+    w.neighbours = w.earlier + (int)MIN_OF(count - 1 - index, settings->radius);
+
+    const stage_domain wide = {w.canvas_width, w.height, 1};
+    RUN_STAGE(runner, widen, wide, &w);
+    RUN_STAGE(runner, start_estimate, canvas_of(&w), &w);
+    register_neighbours(runner, &w);
+    for (int round = 0; round < settings->rounds; round++) {
+        RUN_FILTER(runner, look, canvas_of(&w), &w, &settings->camera);
+        weigh_neighbours(runner, &w, round);
+        freeze_weights(r, &w, round);
+        solve_round(r, &w, settings->steps[round]);
+    }
+
+    w.pixels = fov_stage_picture(runner, dst, settings->order);
+    const stage_domain result = {dst->width, dst->height, 1};
+    RUN_STAGE(runner, write_result, result, &w);
+    return runner->status;
+}

@@ -1,0 +1,24 @@
+// What the caller's options mean: how much work to do, and the camera to assume.
+#ifndef FOV_TOOLS_SUPERRES_SETTINGS_H
+#define FOV_TOOLS_SUPERRES_SETTINGS_H
+
+#include "tools/flow/estimator.h"
+
+#include <foveal/superres.h>
+
+#define SUPERRES_MAX_ROUNDS 8
+
+typedef struct superres_settings {
+    int scale;
+    fov_channel_order order;
+    int radius;  // Frames on each side of the one being enlarged.
+    int rounds, steps[SUPERRES_MAX_ROUNDS];
+    int flow_passes;
+    float phase;         // Where a frame's first pixel lies in the result.
+    float prior_weight;  // For footage without noise.
+    stage_taps camera;
+} superres_settings;
+
+fov_status fov_superres_settings(const fov_superres_params *params, superres_settings *settings);
+
+#endif
