@@ -1,0 +1,59 @@
+import os
+import subprocess
+from pathlib import Path
+
+import clips
+import pytest
+
+
+class Command:
+    """The foveal binary under test."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def run(self, *arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 300} | options
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        return subprocess.run([self.path, *map(str, arguments)], check=False, **options)
+
+    def superres(self, *arguments, **options):
+        """Runs it on the CPU, expects silent success, and returns standard output."""
+        done = self.run("superres", "-q", "--device", "cpu", *arguments, **options)
+        assert (done.returncode, done.stderr.decode()) == (0, "")
+        return done.stdout
+
+    def refuses(self, *arguments, saying, status=1, **options):
+        """Expects one line that names the cause, and the current folder as it was."""
+        before = folder_contents()
+        done = self.run(*arguments, **options)
+        lines = done.stderr.decode().splitlines()
+        assert len(lines) == 1, lines
+        assert lines[0].startswith("foveal: ")
+        assert saying in lines[0]
+        assert done.returncode == status
+        assert folder_contents() == before
+
+
+def folder_contents():
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
+@pytest.fixture(scope="session")
+def command():
+    path = os.environ.get("FOVEAL_COMMAND")
+    if not path:
+        pytest.skip("FOVEAL_COMMAND does not name the foveal binary")
+    return Command(Path(path).resolve())
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    """clips.scene() as a lossless file, for tests that need any clip."""
+    return clips.write(tmp_path_factory.mktemp("shared") / "in.mkv")
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_folder(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
