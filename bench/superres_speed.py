@@ -1,7 +1,6 @@
 """Time x4 super-resolution of colour frames in host memory: transfers count, and codecs do not.
 
---opencv names a program that runs OpenCV's BTV-L1 as `PROGRAM IN - key=value...` and prints
-wall_s_per_frame=SECONDS. It gets the same frames and threads.
+--opencv names the peer; see opencv_peer.py. It gets the same frames and threads.
 """
 
 import argparse
@@ -12,16 +11,10 @@ import tempfile
 import time
 from pathlib import Path
 
+import opencv_peer
 from clips import Frame, parse_size, read_clip, write_clip
 
 import foveal
-
-OPENCV_SETTINGS = {
-    "OpenCV defaults": "",
-    # The best one setting that a search found for bicubic reductions.
-    "OpenCV tuned": "gray=1 btv=3 winsize=7 centre=1 blur=9 sigma=1.4 tau=6 lambda=0.03 radius=2 "
-    "iterations=60",
-}
 
 
 def time_foveal(frames: list[Frame], device: str, preset: str, blur: str) -> float:
@@ -35,7 +28,7 @@ def time_opencv(program: Path, frames: list[Frame], settings: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         clip = Path(folder, "clip.mkv")
         write_clip(clip, frames)
-        command = [program, clip, "-", f"threads={foveal.threads()}", *settings.split()]
+        command = opencv_peer.command(program, clip, f"threads={foveal.threads()} {settings}")
         report = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     return float(re.findall(r"wall_s_per_frame=([\d.]+)", report)[0])
 
@@ -61,7 +54,7 @@ def main() -> None:
         frames = read_clip(options.clip, size, options.frames)
         print(f"\n{size[0]}x{size[1]} to {4 * size[0]}x{4 * size[1]}")
         peers = {}
-        for name, settings in OPENCV_SETTINGS.items() if options.opencv else ():
+        for name, settings in opencv_peer.SETTINGS.items() if options.opencv else ():
             peers[name] = time_opencv(options.opencv, frames, settings)
             print(f"  {name:20}{1000 * peers[name]:10.2f} ms")
         for device in options.devices:

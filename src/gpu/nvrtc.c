@@ -2,9 +2,11 @@
 
 #include "gpu/library.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 // clang-format off
 #define NVRTC_API(X)                                                                               \
@@ -35,6 +37,20 @@ static struct {
 static pthread_mutex_t load_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool loaded;
 
+// NVRTC opens its built-ins by name alone, so outside the library path it needs them loaded.
+static void load_builtins_beside(const char *file)
+{
+    int major = 0, minor = 0;
+    nvrtc.nvrtcVersion(&major, &minor);
+    const char *slash = strrchr(file, '/');
+    char *builtins;
+    if (!slash || asprintf(&builtins, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - file), file,
+                           major, minor) < 0)
+        return;
+    dlopen(builtins, RTLD_NOW | RTLD_LOCAL);
+    free(builtins);
+}
+
 static fov_status open_library(int driver_major)
 {
     static const char *const names[] = {NVRTC_API(LIBRARY_NAME) NULL};
@@ -42,6 +58,7 @@ static fov_status open_library(int driver_major)
     if (named && *named) {
         if (fov_library_load(named, names, &nvrtc) != FOV_OK)
             return FAIL(FOV_ERR_UNAVAILABLE, "FOVEAL_NVRTC: %s", fov_last_error());
+        load_builtins_beside(named);
         return FOV_OK;
     }
 

@@ -20,6 +20,14 @@ DEVICE GLOBAL float *address_of(site at, plane in)
     return address_near(at, in, 0, 0);
 }
 
+// A CPU's own prefetcher loses track of many planes read in tiles.
+DEVICE void prefetch_below(site at, plane in)
+{
+#if !ON_GPU
+    __builtin_prefetch(address_near(at, in, 0, 2), 0, 2);
+#endif
+}
+
 DEVICE vf load_near(site at, plane in, int right, int down)
 {
     return vf_load(address_near(at, in, right, down));
@@ -27,11 +35,13 @@ DEVICE vf load_near(site at, plane in, int right, int down)
 
 DEVICE vf load(site at, plane in)
 {
+    prefetch_below(at, in);
     return load_near(at, in, 0, 0);
 }
 
 DEVICE void store(site at, plane in, vf value)
 {
+    prefetch_below(at, in);
     vf_store(address_of(at, in), value);
 }
 
@@ -42,7 +52,7 @@ DEVICE vi load_bits_near(site at, plane in, int right, int down)
 
 DEVICE vi load_bits(site at, plane in)
 {
-    return load_bits_near(at, in, 0, 0);
+    return vi_from_bits(load(at, in));
 }
 
 DEVICE void store_bits(site at, plane in, vi bits)

@@ -4,7 +4,8 @@
 // kernel on a GPU and a loop over a row on the CPU. stage.h runs either.
 //
 //   MAP_STAGE(name, ARGS)     name_at works on LANES elements, starting at the site.
-//   ITEM_STAGE(name, ARGS)    name_at works on one, in scalar code.
+//   ITEM_STAGE(name, ARGS)    name_at works on one, in scalar code. On the CPU, a domain one item
+//                             wide is a list of tasks for the threads.
 //   GAUSSIAN_STAGE(name, ARGS, planes, sigma, radius)
 //                             name_before gives `planes` vectors, which are blurred with their
 //                             edges replicated and handed to name_after. Tiles overlap, so

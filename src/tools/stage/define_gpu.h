@@ -3,7 +3,6 @@
 #define FOV_TOOLS_STAGE_DEFINE_GPU_H
 
 #define GROUP_THREADS (GROUP_WIDTH * GROUP_HEIGHT)
-#define STRIP 4  // Rows that a thread filters at once, which share most of their loads.
 
 #define POINT_KERNEL(name, ARGS, group_height)                                                     \
     KERNEL(GROUP_WIDTH *group_height)                                                              \

@@ -46,6 +46,8 @@ typedef struct site {
     int x, y, layer;
 } site;
 
+#define STRIP 4  // Rows that are filtered at once, and share most of their loads.
+
 // A GPU group filters a tile of this size, which needs at most 32 KB of local memory.
 #define TILE_WIDTH(planes, radius) ((planes) == 1 && (radius) <= 9 ? 64 : 32)
 #define TILE_HEIGHT(planes) ((planes) > 4 ? 24 : 32)

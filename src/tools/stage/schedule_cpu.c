@@ -1,13 +1,12 @@
 // Stages on the CPU. Threads take bands of rows. A filter goes down its band in tiles, keeping the
 // rows that it needs in a ring that stays in cache, so each plane crosses the memory bus once.
 #include "core/threads.h"
-#include "simd/simd.h"
+#include "tools/stage/filters_cpu.h"
 #include "tools/stage/stage.h"
 
 enum {
-    BLOCK = PLANE_ALIGNMENT,  // Columns filtered at once: enough sums to hide their latency.
-    HALO = STAGE_MAX_RADIUS,
-    SCRATCH_SIZE = 16 << 10,
+    HALO = STAGE_MAX_RADIUS,  // Also a whole number of vectors.
+    SCRATCH_SIZE = 24 << 10,
     BYTES_PER_ELEMENT = 32,  // Roughly what a stage moves, to judge how many tasks it is worth.
     BYTES_PER_ITEM = 1024,
     ROWS_PER_TAP = 4,  // Bands overlap by the filter's length, so they should be much taller.
@@ -22,65 +21,76 @@ typedef struct stage_job {
     int tasks;
 } stage_job;
 
-// lines[i] holds the values at distance i, from -radius to radius.
-static void filter_lines(const float *const *lines, const stage_taps *taps, float *out, int count)
+// Columns [left, right) of a band. Its lines start HALO before `left`.
+typedef struct tile {
+    int left, right, line_size;
+    int ring_rows;
+    float *ring;       // Rows as the stage gave them, each a line for every plane.
+    float *half_done;  // STRIP lines for every plane.
+    float *filtered;   // A line for every plane.
+} tile;
+
+static int lines_needed(const stage_job *job)
 {
-    const int radius = taps->radius;
-    for (int x = 0; x < count; x += BLOCK) {
-        vf sums[BLOCK / LANES];
-        UNROLL
-        for (int k = 0; k < BLOCK / LANES; k++)
-            sums[k] = taps->at[0] * vf_load(lines[0] + x + k * LANES);
-        for (int i = 1; i <= radius; i++) {
-            const float *before = lines[-i] + x, *after = lines[i] + x;
-            UNROLL
-            for (int k = 0; k < BLOCK / LANES; k++)
-                sums[k] += taps->at[i] * (vf_load(before + k * LANES) + vf_load(after + k * LANES));
-        }
-        UNROLL
-        for (int k = 0; k < BLOCK / LANES; k++)
-            vf_store(out + x + k * LANES, sums[k]);
+    return (2 * job->taps->radius + 2 * STRIP + 1) * job->which->planes;
+}
+
+static float *line_in_ring(const stage_job *job, const tile *t, int y, int p)
+{
+    return t->ring + (y % t->ring_rows * job->which->planes + p) * t->line_size;
+}
+
+static void fill_row(const stage_job *job, const tile *t, site at)
+{
+    const int radius = job->taps->radius, width = job->domain.width, shift = HALO - t->left;
+    at.x = MAX_OF(t->left - HALO, 0);
+    float *line = line_in_ring(job, t, at.y, 0);
+    job->which->fill(job->args, at, MIN_OF(t->right + radius, width), line + (shift + at.x),
+                     t->line_size);
+    for (int p = 0; p < job->which->planes; p++, line += t->line_size) {
+        for (int x = t->left - radius; x < 0; x++)
+            line[shift + x] = line[shift];
+        for (int x = width; x < t->right + radius; x++)
+            line[shift + x] = line[shift + width - 1];
     }
 }
 
-// Filters columns [left, right) of rows [top, bottom). Lines start HALO before `left`.
+static void filter_strip(const stage_job *job, const tile *t, site at, int rows)
+{
+    const int radius = job->taps->radius, planes = job->which->planes;
+    for (int p = 0; p < planes; p++) {
+        const float *lines[2 * HALO + STRIP];
+        for (int i = 0; i < 2 * radius + STRIP; i++)
+            lines[i] = line_in_ring(
+                job, t, MIN_OF(MAX_OF(at.y - radius + i, 0), job->domain.height - 1), p);
+        filter_down(job->taps, lines, t->half_done + p * STRIP * t->line_size, t->line_size);
+    }
+    at.x = t->left;
+    for (int row = 0; row < rows; row++, at.y++) {
+        for (int p = 0; p < planes; p++)
+            filter_across(job->taps, t->half_done + (p * STRIP + row) * t->line_size + HALO,
+                          t->filtered + p * t->line_size, t->right - t->left);
+        job->which->drain(job->args, at, t->right, t->filtered, t->line_size);
+    }
+}
+
 static void filter_tile(const stage_job *job, site at, int left, int right, int top, int bottom)
 {
     _Alignas(64) float scratch[SCRATCH_SIZE];
-    const int radius = job->taps->radius, length = 2 * radius + 1, planes = job->which->planes;
-    const int width = job->domain.width, height = job->domain.height;
-    const int line_size = ROUND_UP(right - left, BLOCK) + 2 * HALO, row_size = planes * line_size;
-    float *filtered = scratch + length * row_size, *half_done = filtered + row_size;
-    memset(scratch, 0, sizeof(float) * (size_t)(length * row_size));
+    const int radius = job->taps->radius, planes = job->which->planes;
+    tile t = {left, right, ROUND_UP(right - left, HALO) + 2 * HALO, 2 * radius + STRIP, scratch};
+    t.half_done = t.ring + t.ring_rows * planes * t.line_size;
+    t.filtered = t.half_done + STRIP * planes * t.line_size;
+    // The lines' unused ends are filtered too, and a stray subnormal there would be slow.
+    memset(t.ring, 0, sizeof(float) * (size_t)(t.half_done - t.ring));
 
-    const float *columns[2 * HALO + 1], *rows[2 * HALO + 1];
-    for (int i = -radius; i <= radius; i++)
-        columns[HALO + i] = half_done + HALO + i;
-
-    for (int y = top, next = MAX_OF(top - radius, 0); y < bottom; y++) {
-        for (; next <= MIN_OF(y + radius, height - 1); next++) {
-            at.x = MAX_OF(left - HALO, 0), at.y = next;
-            job->which->fill(job->args, at, MIN_OF(right + radius, width),
-                             scratch + next % length * row_size + HALO + at.x - left, line_size);
-        }
-        for (int i = -radius, slot = MAX_OF(y - radius, 0) % length; i <= radius; i++) {
-            rows[HALO + i] = scratch + slot * row_size;
-            if (y + i >= 0 && y + i < height - 1)
-                slot = slot + 1 == length ? 0 : slot + 1;
-        }
-
-        for (int p = 0; p < planes; p++) {
-            filter_lines(rows + HALO, job->taps, half_done, line_size);
-            for (int i = -radius; i <= radius; i++)
-                rows[HALO + i] += line_size;
-            for (int x = left - radius; x < 0; x++)
-                half_done[HALO + x - left] = half_done[HALO - left];
-            for (int x = width; x < right + radius; x++)
-                half_done[HALO + x - left] = half_done[HALO + width - 1 - left];
-            filter_lines(columns + HALO, job->taps, filtered + p * line_size, right - left);
-        }
-        at.x = left, at.y = y;
-        job->which->drain(job->args, at, right, filtered, line_size);
+    site next = at;
+    next.y = MAX_OF(top - radius, 0);
+    for (at.y = top; at.y < bottom; at.y += STRIP) {
+        const int rows = MIN_OF(STRIP, bottom - at.y);
+        for (; next.y < MIN_OF(at.y + rows + radius, job->domain.height); next.y++)
+            fill_row(job, &t, next);
+        filter_strip(job, &t, at, rows);
     }
 }
 
@@ -94,11 +104,10 @@ static void run_band(const stage_job *job, int layer, int top, int bottom)
             job->which->row(job->args, at, width);
         return;
     }
-    const int lines = (2 * job->taps->radius + 2) * job->which->planes + 1;
-    const int widest = (SCRATCH_SIZE / lines - 2 * HALO) / BLOCK * BLOCK;
-    const int tile = ROUND_UP(CEIL_DIV(width, CEIL_DIV(width, widest)), BLOCK);
-    for (int left = 0; left < width; left += tile)
-        filter_tile(job, at, left, MIN_OF(left + tile, width), top, bottom);
+    const int widest = (SCRATCH_SIZE / lines_needed(job) / HALO - 2) * HALO;
+    const int step = ROUND_UP(CEIL_DIV(width, CEIL_DIV(width, widest)), HALO);
+    for (int left = 0; left < width; left += step)
+        filter_tile(job, at, left, MIN_OF(left + step, width), top, bottom);
 }
 
 static void run_task(void *context, int task)
@@ -119,6 +128,8 @@ void ISA_SYMBOL(fov_stage_run_cpu)(const stage *which, site memory, stage_domain
     const int rows = domain.height * domain.layers, threads = fov_cpu_threads();
     const int64_t bytes = which->kind == STAGE_ITEM ? BYTES_PER_ITEM : BYTES_PER_ELEMENT;
     int tasks = MIN_OF(rows, fov_parallel_tasks(bytes * domain.width * rows));
+    if (which->kind == STAGE_ITEM && domain.width == 1)
+        tasks = rows;  // The caller has cut its own bands.
     if (taps) {
         const int tall_bands = rows / (ROWS_PER_TAP * (2 * taps->radius + 1));
         tasks = MIN_OF(tasks, MAX_OF(threads, tall_bands / threads * threads));

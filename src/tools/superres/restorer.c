@@ -140,8 +140,8 @@ static void freeze_weights(restorer *r, window *w, int round)
     w->bands = BANDS_PER_THREAD * fov_cpu_threads();
     const stage_domain bands = {1, w->bands, 1}, once = {1, 1, 1};
     RUN_STAGE(runner, clear_stencil, canvas_of(w), w);
-    RUN_STAGE(runner, scatter_samples,
-              fov_queue_is_cpu(runner->queue) ? bands : frames_of(w, w->neighbours + 1), w);
+    RUN_STAGE(runner, scatter_samples, fov_queue_is_cpu(runner->queue) ? bands : frames_of(w, 1),
+              w);
     RUN_STAGE(runner, weigh_prior, once, w);
     RUN_STAGE(runner, find_edges, canvas_of(w), w);
     RUN_FILTER(runner, size_steps, canvas_of(w), w, &r->reach);

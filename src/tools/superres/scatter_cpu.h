@@ -35,6 +35,18 @@ INLINE void add_corners(const window *w, site at, const deposit *added, int lowe
     }
 }
 
+// Vertical motion is the high half of a packed one, so the packed ones' range gives its range.
+INLINE bool row_may_touch(const window *w, site at, int top, int bottom)
+{
+    vi least = vi_set(0), most = least;
+    for (at.x = 0; at.layer < w->neighbours && at.x < w->width; at.x += LANES) {
+        least = vi_min(least, load_bits(at, w->motion));
+        most = vi_max(most, load_bits(at, w->motion));
+    }
+    return vi_any(cell_on_canvas(w, at, unpack_motion(vf_from_bits(least))).row < bottom) &&
+           vi_any(cell_on_canvas(w, at, unpack_motion(vf_from_bits(most))).row + 1 >= top);
+}
+
 INLINE void scatter_row(const window *w, site at, int top, int bottom)
 {
     for (at.x = 0; at.x < w->width; at.x += LANES) {
@@ -58,7 +70,8 @@ INLINE void scatter_samples_at(const window *w, site at)
     // All frames' samples of a row land close together, and so in cache.
     for (at.y = 0; at.y < w->height; at.y++)
         for (at.layer = 0; at.layer <= w->neighbours; at.layer++)
-            scatter_row(w, at, top, bottom);
+            if (row_may_touch(w, at, top, bottom))
+                scatter_row(w, at, top, bottom);
 }
 
 #endif
