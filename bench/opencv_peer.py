@@ -15,4 +15,4 @@ SETTINGS = {
 
 
 def command(program: Path, clip: Path, settings: str) -> list[str | Path]:
-    return [program, clip, "-", *settings.split()]
+    return [program.resolve(), clip, "-", *settings.split()]

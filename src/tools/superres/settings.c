@@ -12,7 +12,7 @@ typedef struct effort {
 static const effort efforts[][3] = {
     [FOV_SUPERRES_FAST] = {{2, {2, 3, 4}}, {3, {3, 3, 6}}, {5, {3, 4, 7}}},
     [FOV_SUPERRES_BALANCED] = {{3, {3, 4, 6}}, {5, {4, 5, 9}}, {7, {4, 6, 10}}},
-    [FOV_SUPERRES_BEST] = {{5, {3, 3, 4, 4, 6}},
+    [FOV_SUPERRES_BEST] = {{3, {3, 3, 4, 4, 6}},
                            {7, {4, 5, 6, 8, 10, 14}},
                            {10, {4, 6, 10, 16, 20, 28}}},
 };
