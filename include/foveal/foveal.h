@@ -9,6 +9,7 @@
 #include <foveal/geometry.h>
 #include <foveal/image.h>
 #include <foveal/pointwise.h>
+#include <foveal/program.h>
 #include <foveal/reduce.h>
 #include <foveal/superres.h>
 

@@ -6,7 +6,7 @@
 //         operand *dst = arg_output(call, "dst");
 //         if (!args_end(call) || !output_like(call, dst, src, src->image.depth))
 //             return NULL;
-//         RUN(call, fov_convert(call->queue, &src->image, &dst->image, 0.5, 0));
+//         RUN(call, fov_convert(call->queue, &src->image, 0.5, 0, &dst->image, NULL));
 //         return result(dst);
 //     }
 //
@@ -19,7 +19,7 @@
 #include "base.h"
 
 enum {
-    MAX_OPERANDS = 8,
+    MAX_OPERANDS = 12,
     MAX_KEYWORDS = 16,
 };
 
@@ -128,6 +128,7 @@ int to_choice(py_call *call, const char *name, PyObject *given, const choice *ch
 
 // operand.c. None of these gives a NULL operand.
 const operand *arg_input(py_call *call, const char *name);
+const operand *to_input(py_call *call, const char *name, PyObject *given);  // given may be NULL.
 operand *arg_output(py_call *call, const char *name);
 operand *add_operand(py_call *call, const char *name);  // For an output that is no argument.
 

@@ -93,13 +93,17 @@ static bool read_input(py_call *call, operand *input, PyObject *given)
     return queue_for(fov_image_device(&input->image), &call->queue);
 }
 
-const operand *arg_input(py_call *call, const char *name)
+const operand *to_input(py_call *call, const char *name, PyObject *given)
 {
     operand *input = add_operand(call, name);
-    PyObject *given = arg_required(call, name);
     if (given && !read_input(call, input, given))
         call->failed = true;
     return input;
+}
+
+const operand *arg_input(py_call *call, const char *name)
+{
+    return to_input(call, name, arg_required(call, name));
 }
 
 operand *arg_output(py_call *call, const char *name)

@@ -31,7 +31,7 @@ typedef struct fov_kernel_arg {
     size_t size;
 } fov_kernel_arg;
 
-#define FOV_MAX_KERNEL_ARGS 16
+#define FOV_MAX_KERNEL_ARGS 24
 
 typedef struct fov_grid {
     uint32_t groups[3];

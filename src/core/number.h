@@ -20,6 +20,20 @@ static inline int32_t bits_from_float(float value)
     return bits;
 }
 
+static inline double double_from_bits(int64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline int64_t bits_from_double(double value)
+{
+    int64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 // Ties go to even, what is out of range to the nearest end, and NaN to 0.
 static inline int32_t int_from_float(float value)
 {

@@ -6,13 +6,12 @@ enum {
     TASK_ALIGNMENT = 64  // Pixels, so that threads share no cache line of an aligned image.
 };
 
-typedef struct runs_job {
-    const fov_views *views;
-    fov_run_fn *visit;
+typedef struct parts_job {
+    fov_part_fn *visit;
     void *context;
     int64_t pixels;
     int tasks;
-} runs_job;
+} parts_job;
 
 void fov_visit_runs(const fov_views *views, int64_t first, int64_t end, fov_run_fn *visit,
                     void *context)
@@ -34,7 +33,7 @@ void fov_visit_runs(const fov_views *views, int64_t first, int64_t end, fov_run_
     }
 }
 
-static int64_t task_start(const runs_job *job, int index)
+static int64_t task_start(const parts_job *job, int index)
 {
     const int64_t start = ROUND_UP(fov_part_start(job->pixels, job->tasks, index), TASK_ALIGNMENT);
     return MIN_OF(start, job->pixels);
@@ -42,18 +41,34 @@ static int64_t task_start(const runs_job *job, int index)
 
 static void run_task(void *context, int index)
 {
-    const runs_job *job = context;
-    fov_visit_runs(job->views, task_start(job, index), task_start(job, index + 1), job->visit,
-                   job->context);
+    const parts_job *job = context;
+    job->visit(job->context, task_start(job, index), task_start(job, index + 1));
 }
 
-void fov_parallel_runs(const fov_views *views, fov_run_fn *visit, void *context)
+void fov_parallel_pixels(const fov_views *views, fov_part_fn *visit, void *context)
 {
     const fov_image *shape = views->of[0];
     int64_t bytes = 0;
     for (int i = 0; i < views->count; i++)
         bytes += fov_image_bytes(views->of[i]);
-    runs_job job = {views, visit, context, (int64_t)shape->width * shape->height * shape->batch,
-                    fov_parallel_tasks(bytes)};
+    parts_job job = {visit, context, (int64_t)shape->width * shape->height * shape->batch,
+                     fov_parallel_tasks(bytes)};
     fov_parallel_for(job.tasks, run_task, &job);
+}
+
+typedef struct runs_job {
+    const fov_views *views;
+    fov_run_fn *visit;
+    void *context;
+} runs_job;
+
+static void visit_part(void *context, int64_t first, int64_t end)
+{
+    const runs_job *job = context;
+    fov_visit_runs(job->views, first, end, job->visit, job->context);
+}
+
+void fov_parallel_runs(const fov_views *views, fov_run_fn *visit, void *context)
+{
+    fov_parallel_pixels(views, visit_part, &(runs_job){views, visit, context});
 }

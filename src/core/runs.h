@@ -4,7 +4,7 @@
 
 #include "core/image.h"
 
-#define FOV_MAX_RUN_VIEWS 6
+#define FOV_MAX_RUN_VIEWS 12
 
 typedef struct fov_views {
     int count;
@@ -20,7 +20,11 @@ typedef void fov_run_fn(void *context, uint8_t *const *starts, int64_t pixels);
 void fov_visit_runs(const fov_views *views, int64_t first, int64_t end, fov_run_fn *visit,
                     void *context);
 
-// Visits every pixel once, on as many threads as pay.
+// Shares the pixels out among as many threads as pay.
+typedef void fov_part_fn(void *context, int64_t first, int64_t end);
+void fov_parallel_pixels(const fov_views *views, fov_part_fn *visit, void *context);
+
+// Both of those together.
 void fov_parallel_runs(const fov_views *views, fov_run_fn *visit, void *context);
 
 #endif

@@ -39,7 +39,7 @@
 #define VALUE_OF_6
 #define VALUE_OF_7 float_from_half
 
-// The element nearest to a float or double, whose type is named: ties go to even, what is out of
+// The element nearest to a number, whose type is named: ties go to even, what is out of
 // range goes to the nearest end, and NaN to 0 if the depth has none.
 #define SATURATE(depth, type, value) JOIN(SATURATE_, depth)(type, value)
 #define SATURATE_0(type, value) (uint8_t) JOIN(round_, type)(value, 0, 255)
@@ -51,10 +51,39 @@
 #define SATURATE_6(type, value) (double)(value)
 #define SATURATE_7(type, value) half_from_float((float)(value))
 
+// Holds the sum or difference of two bytes. A CPU's vectors hold twice as many of these as of ints.
+#if ON_GPU
+typedef int32_t small_int;
+#define float_within(value, low, high) fminf(fmaxf(value, low), high)
+#else
+typedef int16_t small_int;
+DEVICE float float_within(float value, float low, float high)
+{
+    value = value > low ? value : low;
+    return value < high ? value : high;
+}
+#endif
+
+DEVICE small_int round_small_int(small_int value, small_int low, small_int high)
+{
+    value = value > low ? value : low;
+    return value < high ? value : high;
+}
+
+DEVICE int32_t round_int32_t(int32_t value, int32_t low, int32_t high)
+{
+    value = value > low ? value : low;
+    return value < high ? value : high;
+}
+
 DEVICE int32_t round_float(float value, int32_t low, int32_t high)
 {
-    const int32_t nearest = int_from_float(value);
-    return nearest < low ? low : nearest > high ? high : nearest;
+    if (high > 65535)
+        return int_from_float(value);
+    if (low < 0)                             // Otherwise the clamp turns NaN into 0 anyway.
+        value = value == value ? value : 0;  // NOLINT(misc-redundant-expression)
+    // Adding 1.5 * 2^23 leaves the nearest integer in the low bits, faster than a conversion.
+    return bits_from_float(float_within(value, (float)low, (float)high) + 12582912.0F) - 0x4b400000;
 }
 
 #if HAS_F64

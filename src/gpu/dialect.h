@@ -7,8 +7,8 @@
 //   ON_GPU            1 under NVRTC and OpenCL
 //   HAS_F64, HAS_SHUFFLE, WARP   what the device has
 //
-// All three have float_from_half, half_from_float, float_from_bits, bits_from_float, and
-// int_from_float, which rounds half to even, saturates, and turns NaN into 0.
+// All three have float_from_half, half_from_float, float_from_bits, bits_from_float (and the last
+// two for double), and int_from_float, which rounds half to even, saturates, and turns NaN into 0.
 // Write <stdint.h>'s types and <math.h>'s names (fmaf, rint). No compiler fuses a * b + c.
 #ifndef FOV_GPU_DIALECT_H
 #define FOV_GPU_DIALECT_H

@@ -35,6 +35,8 @@ typedef unsigned long long uint64_t;
 #define add_atomically(pointer, value) atomicAdd(pointer, value)
 #define float_from_bits(bits) __int_as_float(bits)
 #define bits_from_float(value) __float_as_int(value)
+#define double_from_bits(bits) __longlong_as_double(bits)
+#define bits_from_double(value) __double_as_longlong(value)
 #define int_from_float(value) __float2int_rn(value)
 #define leading_zeros_64(value) __clzll(value)
 

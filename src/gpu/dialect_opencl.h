@@ -45,8 +45,10 @@ typedef ulong uint64_t;
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 
 #define add_atomically(pointer, value) atomic_add(pointer, value)
-#define float_from_bits(bits) as_float(bits)
-#define bits_from_float(value) as_int(value)
+#define float_from_bits(bits) as_float((int)(bits))
+#define bits_from_float(value) as_int((float)(value))
+#define double_from_bits(bits) as_double((long)(bits))
+#define bits_from_double(value) as_long((double)(value))
 #define int_from_float(value) convert_int_sat_rte(value)
 #define leading_zeros_64(value) ((int)clz(value))
 

@@ -138,7 +138,7 @@ bool fov_gpu_has_loaded(fov_device *device, const gpu_source *source)
 {
     for (int i = 0; i < FOV_KERNEL_BUCKETS; i++)
         for (const gpu_cached_kernel *at = device->kernels[i]; at; at = at->next)
-            if (at->kernel.source == source)
+            if (at->kernel.source->name == source->name)
                 return true;
     return false;
 }

@@ -39,7 +39,7 @@ typedef struct gpu_kernel {
 fov_status fov_gpu_launch(fov_queue *queue, const gpu_kernel *kernel, const fov_grid *grid,
                           const fov_kernel_arg *args, int arg_count);
 
-// Whether any kernel of this source has been launched on the device.
+// Whether any kernel of this source, or of one generated from it, has been launched on the device.
 bool fov_gpu_has_loaded(fov_device *device, const gpu_source *source);
 
 // CUDA's limit on groups along y and z. Kernels loop over what lies beyond it.

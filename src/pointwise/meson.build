@@ -1,3 +1,15 @@
-sources += files('convert.c', 'sum.c')
-per_isa_sources += files('convert_cpu.c', 'sum_cpu.c')
-kernels += files('convert.kernel', 'sum.kernel')
+sources += files(
+  'build.c',
+  'program.c',
+  'run.c',
+  'single.c',
+  'source.c',
+  'store_gpu.c',
+  'strip_plan.c',
+  'strips.c',
+  'sum.c',
+  'table.c',
+  'typing.c',
+)
+per_isa_sources += files('moves_cpu.c', 'operations_cpu.c', 'sum_cpu.c')
+kernels += files('store.kernel', 'sum.kernel')

@@ -33,7 +33,7 @@ static void check_convert(test_case *t, const fov_image *pixels, fov_depth depth
     if (!essential && wants_few_kernels(t))
         return;
     const fov_image src = roi_of(t, pixels), dst = guarded_roi(t, shape_of(pixels), depth);
-    REQUIRE_OK(fov_convert(t->queue, &src, &dst, alpha, beta));
+    REQUIRE_OK(fov_convert(t->queue, &src, alpha, beta, &dst, NULL));
     const fov_image expected = ref_convert(pixels, depth, alpha, beta);
     expect_pixels(t, &dst, &expected, EXACT);
 }
@@ -71,7 +71,7 @@ TEST_TARGETS(convert_saturates_before_it_rounds)
     const fov_image pixels = row_of(FOV_F32, (double[]){0.5, 1.5, 2.5, 3e9, INFINITY, NAN}, 6);
     const fov_image expected = row_of(FOV_U8, (double[]){0, 2, 2, 255, 255, 0}, 6);
     const fov_image src = roi_of(t, &pixels), dst = guarded_roi(t, shape_of(&src), FOV_U8);
-    REQUIRE_OK(fov_convert(t->queue, &src, &dst, 1, 0));
+    REQUIRE_OK(fov_convert(t->queue, &src, 1, 0, &dst, NULL));
     expect_pixels(t, &dst, &expected, EXACT);
 }
 
@@ -81,7 +81,7 @@ TEST_EACH(convert_works_in_place, DEPTH_BIT(FOV_U8) | DEPTH_BIT(FOV_F32))
     const fov_image src = roi_of(t, &pixels);
     fov_image dst = src;
     dst.depth = t->depth == FOV_U8 ? FOV_U8 : FOV_S32;
-    REQUIRE_OK(fov_convert(t->queue, &src, &dst, 0.5, 3));
+    REQUIRE_OK(fov_convert(t->queue, &src, 0.5, 3, &dst, NULL));
     const fov_image expected = ref_convert(&pixels, dst.depth, 0.5, 3);
     expect_pixels(t, &dst, &expected, EXACT);
 }
@@ -97,13 +97,17 @@ TEST_TARGETS(convert_refuses_bad_arguments_and_leaves_dst)
     REQUIRE_OK(fov_image_crop(&dst, 0, 0, 19, 9, &left));
     REQUIRE_OK(fov_image_crop(&dst, 1, 0, 19, 9, &right));
 
-    REQUIRE_ERROR(fov_convert(t->queue, NULL, &dst, 2, 0), FOV_ERR_ARGUMENT, "src: is NULL");
-    REQUIRE_ERROR(fov_convert(t->queue, &narrow, &dst, 2, 0), FOV_ERR_SHAPE, "dst: is 20x9");
-    REQUIRE_ERROR(fov_convert(t->queue, &grey, &dst, 2, 0), FOV_ERR_SHAPE, "dst: has 3 channels");
-    REQUIRE_ERROR(fov_convert(t->queue, &left, &right, 2, 0), FOV_ERR_ARGUMENT, "dst: overlaps");
+    REQUIRE_ERROR(fov_convert(t->queue, NULL, 2, 0, &dst, NULL), FOV_ERR_ARGUMENT, "src: is NULL");
+    REQUIRE_ERROR(fov_convert(t->queue, &narrow, 2, 0, &dst, NULL), FOV_ERR_SHAPE, "dst: is 20x9");
+    REQUIRE_ERROR(fov_convert(t->queue, &grey, 2, 0, &dst, NULL), FOV_ERR_SHAPE,
+                  "dst: has 3 channels");
+    REQUIRE_ERROR(fov_convert(t->queue, &left, 2, 0, &right, NULL), FOV_ERR_ARGUMENT,
+                  "dst: overlaps");
     if (!fov_queue_is_cpu(t->queue))
-        REQUIRE_ERROR(fov_convert(t->queue, &pixels, &dst, 2, 0), FOV_ERR_DEVICE, "src: is on cpu");
+        REQUIRE_ERROR(fov_convert(t->queue, &pixels, 2, 0, &dst, NULL), FOV_ERR_DEVICE,
+                      "src: is on cpu");
     if (!t->device->info.has_f64)
-        REQUIRE_ERROR(fov_convert(t->queue, &doubles, &dst, 2, 0), FOV_ERR_UNSUPPORTED, "src: ");
+        REQUIRE_ERROR(fov_convert(t->queue, &doubles, 2, 0, &dst, NULL), FOV_ERR_UNSUPPORTED,
+                      "src: ");
     expect_pixels(t, &dst, &pixels, EXACT);
 }

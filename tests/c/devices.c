@@ -65,7 +65,7 @@ static bool gpu_refuses_and_lets_go(void *context)
     inherited *from_parent = context;
     fov_image *image = &from_parent->image;
     const bool refused =
-        fov_convert(from_parent->queue, image, image, 2, 0) == FOV_ERR_UNAVAILABLE &&
+        fov_convert(from_parent->queue, image, 2, 0, image, NULL) == FOV_ERR_UNAVAILABLE &&
         strstr(fov_last_error(), "after fork");
     fov_image_release(image);
     fov_queue_destroy(&from_parent->queue);

@@ -19,7 +19,7 @@ __attribute__((constructor)) static void report_if_asked(void)
     if (file) {
         uint8_t pixel = 1;
         const fov_image image = fov_image_wrap(&pixel, 1, 1, 1, FOV_U8, 0);
-        if (fov_convert(NULL, &image, &image, 2, 0) == FOV_OK)
+        if (fov_convert(NULL, &image, 2, 0, &image, NULL) == FOV_OK)
             fprintf(file, "isa %s, threads %d.", fov_cpu_isa(), fov_cpu_threads());
         else
             fputs(fov_last_error(), file);

@@ -9,7 +9,8 @@ TEST_TARGETS(queue_sees_what_another_queue_wrote)
         TURNS = 20
     };
     for (int turn = 0; turn < TURNS; turn++)
-        REQUIRE_OK(fov_convert(queues[turn % 2], &images[turn % 2], &images[1 - turn % 2], 1, 1));
+        REQUIRE_OK(
+            fov_convert(queues[turn % 2], &images[turn % 2], 1, 1, &images[1 - turn % 2], NULL));
 
     const fov_image expected = host_image(shape_of(&zeros), FOV_U8);
     for (int64_t i = 0; i < element_count(&expected); i++)

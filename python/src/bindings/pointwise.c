@@ -13,6 +13,6 @@ BINDING(convert, "src, dtype, alpha=1.0, beta=0.0, dst=None",
     if (!args_end(call) || !output_like(call, dst, src, depth))
         return NULL;
 
-    RUN(call, fov_convert(call->queue, &src->image, &dst->image, alpha, beta));
+    RUN(call, fov_convert(call->queue, &src->image, alpha, beta, &dst->image, NULL));
     return result(dst);
 }

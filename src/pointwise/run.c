@@ -1,0 +1,128 @@
+#include "pointwise/run.h"
+
+#include "core/check.h"
+#include "pointwise/table.h"
+
+fov_status fov_check_scalar(int channels, const char *name)
+{
+    if (channels < 1 || channels > FOV_MAX_SCALAR)
+        return FAIL(FOV_ERR_SHAPE, "%s: is a scalar of %d numbers, not 1 to %d", name, channels,
+                    FOV_MAX_SCALAR);
+    return FOV_OK;
+}
+
+fov_status fov_check_arguments(const fov_operation *operation, const void *images,
+                               const double *numbers)
+{
+    if (!images || (!numbers && operation->number_count > 0))
+        return FAIL(FOV_ERR_ARGUMENT, "%s: is NULL", images ? "numbers" : "images");
+    return FOV_OK;
+}
+
+fov_views fov_job_views(const program_job *job)
+{
+    const program_outline *outline = &job->program->outline;
+    fov_views views;
+    views.count = 0;
+    for (int i = 0; i < outline->input_count; i++)
+        if (!outline->inputs[i].index_bits)
+            views.of[views.count++] = job->inputs[i];
+    for (int i = 0; job->outputs && i < outline->output_count; i++)
+        views.of[views.count++] = job->outputs[i];
+    return views;
+}
+
+bool fov_ignores_channels(const fov_program *program)
+{
+    const program_outline *outline = &program->outline;
+    for (const step *s = program->steps;
+         outline->channels > 1 && s < program->steps + outline->step_count; s++)
+        if (!s->wide || (s->kind == STEP_CONSTANT && s->which > 1) ||
+            (s->kind == STEP_LOOKUP && outline->inputs[s->which].wide))
+            return false;
+    return true;
+}
+
+void fov_mark_operands(const fov_program *program, bool *marked)
+{
+    for (int i = program->outline.step_count - 1; i >= 0; i--)
+        for (int k = 0; marked[i] && k < program->steps[i].operand_count; k++)
+            marked[program->steps[i].operands[k]] = true;
+}
+
+static fov_status check_form(const fov_image *image, const char *name, const fov_image *shape,
+                             int channels, fov_depth depth)
+{
+    TRY(fov_check_shape(image, name, shape->width, shape->height, channels, shape->batch));
+    return fov_check_depth(image, name, DEPTH_BIT(depth));
+}
+
+static fov_status check_inputs(const program_job *job, const char *const *names)
+{
+    const program_outline *outline = &job->program->outline;
+    for (int i = 0; i < outline->input_count; i++) {
+        const program_input *input = &outline->inputs[i];
+        const fov_image table = {.width = 1 << input->index_bits, .height = 1, .batch = 1};
+        TRY(check_form(job->inputs[i], names[i], input->index_bits ? &table : job->shape,
+                       input->wide ? outline->channels : 1, input->depth));
+    }
+    return FOV_OK;
+}
+
+static fov_status check_output(const program_job *job, int index, named_images inputs,
+                               named_images outputs)
+{
+    const program_outline *outline = &job->program->outline;
+    const step *source = &job->program->steps[outline->outputs[index]];
+    const fov_image *output = outputs.images[index];
+    const char *name = outputs.names[index];
+    TRY(check_form(output, name, job->shape, channels_of(job->program, source), source->depth));
+    for (int i = 0; i < outline->input_count; i++)
+        TRY((outline->inputs[i].index_bits ? fov_check_apart : fov_check_apart_or_same)(
+            output, name, inputs.images[i], inputs.names[i]));
+    for (int i = 0; i < index; i++)
+        TRY(fov_check_apart(output, name, outputs.images[i], outputs.names[i]));
+    return FOV_OK;
+}
+
+static bool needs_f64(const step *s)
+{
+    const bool is_real = s->kind == STEP_APPLY && fov_operation_rows[s->which].work == WORK_REAL;
+    return s->depth == FOV_F64 || (is_real && s->depth == FOV_S32);
+}
+
+// Blames the first image that is f64, or else the first whose s32 made the work f64.
+static fov_status check_doubles(const fov_device *device, const program_job *job,
+                                named_images inputs, named_images outputs)
+{
+    const program_outline *outline = &job->program->outline;
+    bool needed = false;
+    for (const step *s = job->program->steps; s < job->program->steps + outline->step_count; s++)
+        needed |= needs_f64(s);
+    if (!needed)
+        return FOV_OK;
+    for (fov_depth depth = FOV_F64; depth >= FOV_S32; depth -= FOV_F64 - FOV_S32) {
+        for (int i = 0; i < outline->input_count; i++)
+            if (inputs.images[i]->depth == depth)
+                return fov_device_require_f64(device, inputs.names[i]);
+        for (int i = 0; job->outputs && i < outline->output_count; i++)
+            if (outputs.images[i]->depth == depth)
+                return fov_device_require_f64(device, outputs.names[i]);
+    }
+    return fov_device_require_f64(device, "program");
+}
+
+fov_status fov_run_program(fov_queue *queue, const fov_program *program, named_images inputs,
+                           named_images outputs)
+{
+    program_job job = {program, inputs.images, outputs.images};
+    job.shape = fov_job_views(&job).of[0];
+    TRY(check_inputs(&job, inputs.names));
+    for (int i = 0; i < program->outline.output_count; i++)
+        TRY(check_output(&job, i, inputs, outputs));
+    if (fov_queue_is_cpu(queue))
+        return fov_store_cpu(&job);
+    if (!queue->device->info.has_f64)
+        TRY(check_doubles(queue->device, &job, inputs, outputs));
+    return fov_store_gpu(queue, &job);
+}

@@ -1,0 +1,141 @@
+#include "pointwise/strips.h"
+
+#include "pointwise/run.h"
+
+#include <string.h>
+
+enum {
+    SLOT_BYTES = 3 << 10,  // Long enough to hide a loop's start, and eight fit in any cache.
+};
+
+static int size_index(fov_depth depth)
+{
+    return __builtin_ctz((unsigned)depth_bytes(depth));
+}
+
+static void choose_loop(const fov_program *program, const step *s, int channels,
+                        strip_step *planned)
+{
+    const moving_loops *moves = ISA_PICK(fov_moving_loops);
+    const fov_depth from = s->operand_count ? program->steps[s->operands[0]].depth : s->depth;
+    planned->per_unit = channels;
+    switch ((step_kind)s->kind) {
+    case STEP_INPUT:
+    case STEP_CONSTANT: break;
+    case STEP_CAST: planned->loop = moves->cast[from][s->depth]; break;
+    case STEP_SCALE: planned->loop = moves->scale[from][s->depth]; break;
+    case STEP_SELECT: planned->loop = moves->select[size_index(s->depth)]; break;
+    case STEP_SPREAD:
+    case STEP_ALL:
+        planned->loop = s->kind == STEP_ALL ? moves->all : moves->spread[size_index(s->depth)];
+        planned->per_unit = 1;
+        break;
+    case STEP_LOOKUP:
+        planned->loop = moves->lookup[size_index(from)][size_index(s->depth)];
+        if (program->outline.inputs[s->which].wide)
+            planned->per_unit = 1;
+        break;
+    case STEP_APPLY: {
+        const bool on_bytes = fov_operation_rows[s->which].work == WORK_BITS;
+        planned->loop = ISA_PICK(fov_operation_loops)->of[s->which][on_bytes ? FOV_U8 : from];
+        if (on_bytes)
+            planned->per_unit = planned->unit_bytes;
+    }
+    }
+}
+
+// A slot is free again after the last step that reads it. Gives how many are used.
+static int assign_slots(const fov_program *program, strip_plan *plan)
+{
+    const program_outline *outline = &program->outline;
+    uint8_t last_reader[FOV_PROGRAM_MAX_STEPS], free_slots[FOV_PROGRAM_MAX_STEPS];
+    for (int i = 0; i < outline->step_count; i++) {
+        last_reader[i] = UINT8_MAX;
+        for (int k = 0; plan->steps[i].needed && k < program->steps[i].operand_count; k++)
+            last_reader[program->steps[i].operands[k]] = (uint8_t)i;
+    }
+    for (int i = 0; i < outline->output_count; i++)
+        last_reader[outline->outputs[i]] = UINT8_MAX;
+
+    int slots = 0, free_count = 0;
+    for (int i = 0; i < outline->step_count; i++) {
+        const step *s = &program->steps[i];
+        if (!plan->steps[i].needed)
+            continue;
+        // A constant is written once for all strips, so it shares its slot with nothing.
+        plan->steps[i].slot =
+            free_count && s->kind != STEP_CONSTANT ? free_slots[--free_count] : (uint8_t)slots++;
+        for (int k = 0; k < s->operand_count; k++) {
+            const int operand = s->operands[k];
+            if (last_reader[operand] == i && program->steps[operand].kind != STEP_CONSTANT) {
+                free_slots[free_count++] = plan->steps[operand].slot;
+                last_reader[operand] = UINT8_MAX;
+            }
+        }
+    }
+    return slots;
+}
+
+static int view_of_input(const program_outline *outline, int input)
+{
+    int view = 0;
+    for (int i = 0; i < input; i++)
+        view += !outline->inputs[i].index_bits;
+    return view;
+}
+
+// A slot holds a strip of the widest value, and at least a block.
+static void size_strips(strip_plan *plan, int slots, int widest, bool runs_through)
+{
+    const int blocks = MAX_OF(1, MIN_OF(SLOT_BYTES, SCRATCH_BYTES / slots) / (BLOCK * widest));
+    plan->slot_bytes = blocks * BLOCK * widest;
+    plan->strip_units = runs_through ? INT64_MAX : blocks * BLOCK;
+    plan->scratch_bytes = (size_t)slots * (size_t)plan->slot_bytes;
+}
+
+void fov_strips_plan(const program_job *job, strip_plan *plan)
+{
+    const fov_program *program = job->program;
+    const program_outline *outline = &program->outline;
+    const bool by_element = job->outputs && fov_ignores_channels(program);
+    plan->job = job;
+    plan->views = fov_job_views(job);
+    plan->units_in_pixel = by_element ? outline->channels : 1;
+
+    bool needed[FOV_PROGRAM_MAX_STEPS];
+    memset(needed, 0, outline->step_count);
+    for (int i = 0; i < outline->output_count; i++)
+        needed[outline->outputs[i]] = true;
+    fov_mark_operands(program, needed);
+
+    int widest = 1, last = 0, computed = 0;
+    for (int i = 0; i < outline->step_count; i++) {
+        const step *s = &program->steps[i];
+        const int channels = by_element ? 1 : channels_of(program, s);
+        strip_step *planned = &plan->steps[i];
+        *planned = (strip_step){
+            .unit_bytes = channels * (int)depth_bytes(s->depth), .view = -1, .needed = needed[i]};
+        if (!needed[i])
+            continue;
+        if (s->kind == STEP_INPUT)
+            planned->view = (int8_t)view_of_input(outline, s->which);
+        choose_loop(program, s, channels, planned);
+        widest = MAX_OF(widest, planned->unit_bytes);
+        computed += s->kind != STEP_INPUT;
+        last = i;
+    }
+
+    // Only the last step may write to an output, for earlier ones could spoil an input in place.
+    plan->direct_step = -1;
+    for (int i = 0; job->outputs && i < outline->output_count; i++) {
+        if (outline->outputs[i] == last && plan->steps[last].loop) {
+            plan->direct_step = last;
+            plan->direct_output = i;
+        }
+        plan->steps[outline->outputs[i]].copied_in = outline->output_count > 1;
+    }
+    const bool runs_through =
+        job->outputs ? outline->output_count == 1 && computed == (plan->direct_step >= 0)
+                     : computed == 0;
+    size_strips(plan, assign_slots(program, plan), widest, runs_through);
+}
