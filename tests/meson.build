@@ -22,6 +22,8 @@ cases = files(
   'c/params.c',
   'c/plan.c',
   'c/pointwise.c',
+  'c/pointwise_cases.c',
+  'c/program.c',
   'c/queues.c',
   'c/resize.c',
   'c/sum.c',
