@@ -9,6 +9,7 @@
 //
 // All three have float_from_half, half_from_float, float_from_bits, bits_from_float (and the last
 // two for double), and int_from_float, which rounds half to even, saturates, and turns NaN into 0.
+// quotient_in_range(a, b) is a / b for floats between 2^-60 and 2^60 in size, or an a of +0.
 // Write <stdint.h>'s types and <math.h>'s names (fmaf, rint). No compiler fuses a * b + c.
 #ifndef FOV_GPU_DIALECT_H
 #define FOV_GPU_DIALECT_H

@@ -38,7 +38,20 @@ typedef unsigned long long uint64_t;
 #define double_from_bits(bits) __longlong_as_double(bits)
 #define bits_from_double(value) __double_as_longlong(value)
 #define int_from_float(value) __float2int_rn(value)
+#define byte_of(word, which) __byte_perm(word, 0, 0x4440 + (which))
+#define join_bytes(low, high) __byte_perm(low, high, 0x0040)
+#define join_halves(low, high) __byte_perm(low, high, 0x5410)
 #define leading_zeros_64(value) __clzll(value)
+
+// The compiler's own steps for a / b, without its test and its branch for extreme exponents.
+DEVICE float quotient_in_range(float a, float b)
+{
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
+    inverse = fmaf(fmaf(-b, inverse, 1), inverse, inverse);
+    const float guess = a * inverse;
+    return fmaf(fmaf(-b, guess, a), inverse, guess);
+}
 
 DEVICE float float_from_half(uint16_t bits)
 {

@@ -13,6 +13,7 @@
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL
 #define add_atomically(pointer, value) __atomic_fetch_add(pointer, value, __ATOMIC_RELAXED)
+#define quotient_in_range(a, b) ((a) / (b))
 #define UNROLL _Pragma("GCC unroll 64")
 
 #endif

@@ -50,6 +50,10 @@ typedef ulong uint64_t;
 #define double_from_bits(bits) as_double((long)(bits))
 #define bits_from_double(value) as_long((double)(value))
 #define int_from_float(value) convert_int_sat_rte(value)
+#define byte_of(word, which) ((word) >> 8 * (which)&0xff)
+#define join_bytes(low, high) ((uint)(uchar)(low) | (uint)(uchar)(high) << 8)
+#define join_halves(low, high) ((uint)(ushort)(low) | (uint)(high) << 16)
+#define quotient_in_range(a, b) ((a) / (b))
 #define leading_zeros_64(value) ((int)clz(value))
 
 #define fabsf fabs

@@ -9,7 +9,7 @@
 #ifndef FOV_GPU_WALK_H
 #define FOV_GPU_WALK_H
 
-#include "gpu/dialect.h"
+#include "gpu/depth.h"
 
 #define WALK_THREADS 256
 
@@ -29,6 +29,16 @@ typedef struct gpu_walk {
 // The widest access that divides a chunk.
 #define PIECE_OF(bytes) ((bytes) % 16 == 0 ? 16 : (bytes) % 8 == 0 ? 8 : 4)
 
+// A kernel that is told when the guard is 0 does without all shifting.
+#ifndef SKEWED
+#define SKEWED 1
+#endif
+
+DEVICE int skew_of(GLOBAL const uint8_t *address, int piece)
+{
+    return SKEWED ? (int)(size_t)address & (piece - 1) : 0;
+}
+
 typedef struct row_body {
     int64_t first, chunks;
 } row_body;
@@ -38,7 +48,7 @@ DEVICE row_body body_of_row(gpu_walk walk, GLOBAL const uint8_t *anchor, int uni
 {
     const int piece = PIECE_OF(LANES * unit_bytes);
     const int even = (unit_bytes | piece) & -(unit_bytes | piece), odd = unit_bytes / even;
-    const int missing = (int)(0 - (size_t)anchor) & (piece - 1);
+    const int missing = (piece - skew_of(anchor, piece)) % piece;
     // An odd number's cube is its inverse, modulo 16.
     const int64_t first =
         walk.guard + (missing / even * (odd * odd * odd % 16) & (piece / even - 1));
@@ -50,7 +60,7 @@ DEVICE row_body body_of_row(gpu_walk walk, GLOBAL const uint8_t *anchor, int uni
 // A thread has CHUNKS chunks in flight, which is what hides memory's latency.
 DEVICE int64_t chunk_of_thread(int which)
 {
-    return ((int64_t)group_x() * CHUNKS + which) * threads_x() + thread_x();
+    return (int64_t)group_x() * (CHUNKS * threads_x()) + thread_x() + which * threads_x();
 }
 
 // Runs what follows for each unit x outside the body that falls to this thread.
@@ -58,6 +68,17 @@ DEVICE int64_t chunk_of_thread(int which)
     for (int64_t lone = (int64_t)(group_x() - (walk).body_groups) * threads_x() + thread_x(), x;   \
          (x = lone < (body).first ? lone : lone + (body).chunks * LANES) < (walk).width;           \
          lone += (int64_t)(groups_x() - (walk).body_groups) * threads_x())
+
+// Moves `count` words down by some if that is wanted. Whether it is possible is a constant.
+DEVICE void drop_words(uint32_t *words, int count, int by, bool possible, bool wanted)
+{
+    UNROLL
+    for (int i = 0; possible && i < count; i++) {
+        // A `?:` on the two elements would index their array at run time.
+        const uint32_t stays = words[i], moves = words[i + by];
+        words[i] = wanted ? moves : stays;
+    }
+}
 
 DEVICE void load_piece(uint32_t *words, GLOBAL const uint8_t *from, int piece)
 {
@@ -87,55 +108,87 @@ DEVICE void store_piece(GLOBAL uint8_t *to, const uint32_t *words, int piece)
     }
 }
 
-// Defines `name`, a chunk whose units are `unit` elements of `type`, in `at`. Loading is name_fetch
-// and then name_align, so that all of a thread's fetches are under way before it waits for one.
+// Element i of a chunk's words, and word i of an array of elements. A union of the two would have
+// the compiler keep every byte in a register of its own.
+#define ELEMENT_OF(depth, words, i) JOIN(ELEMENT_OF_, depth)(words, i)
+#define ELEMENT_OF_0(words, i) (uint8_t) byte_of((words)[(i) / 4], (i) % 4)
+#define ELEMENT_OF_1(words, i) (int8_t)((words)[(i) / 4] >> (i) % 4 * 8)
+#define ELEMENT_OF_2(words, i) (uint16_t)((words)[(i) / 2] >> (i) % 2 * 16)
+#define ELEMENT_OF_3(words, i) (int16_t)((words)[(i) / 2] >> (i) % 2 * 16)
+#define ELEMENT_OF_4(words, i) (int32_t)(words)[i]
+#define ELEMENT_OF_5(words, i) float_from_bits((words)[i])
+#define ELEMENT_OF_6(words, i)                                                                     \
+    double_from_bits((uint64_t)(words)[2 * (i) + 1] << 32 | (words)[2 * (i)])
+#define ELEMENT_OF_7 ELEMENT_OF_2
+
+#define WORD_OF(depth, elements, i) JOIN(WORD_OF_, depth)(elements, i)
+#define WORD_OF_0(at, i)                                                                           \
+    join_halves(join_bytes(at[4 * (i)], at[4 * (i) + 1]),                                          \
+                join_bytes(at[4 * (i) + 2], at[4 * (i) + 3]))
+#define WORD_OF_1 WORD_OF_0
+#define WORD_OF_2(at, i) join_halves(at[2 * (i)], at[2 * (i) + 1])
+#define WORD_OF_3 WORD_OF_2
+#define WORD_OF_4(at, i) (uint32_t) at[i]
+#define WORD_OF_5(at, i) (uint32_t) bits_from_float(at[i])
+#define WORD_OF_6(at, i) (uint32_t)(bits_from_double(at[(i) / 2]) >> (i) % 2 * 32)
+#define WORD_OF_7 WORD_OF_2
+
+// Defines `name`, a chunk to be read whose units are `unit` elements of `type`. Loading is
+// name_fetch and then name_align, so that all of a thread's fetches are under way before it waits.
 #define CHUNK_TYPE(name, type, unit)                                                               \
     enum {                                                                                         \
         name##_BYTES = LANES * (unit) * sizeof(type),                                              \
         name##_PIECE = PIECE_OF(name##_BYTES)                                                      \
     };                                                                                             \
-    typedef union name {                                                                           \
-        type at[LANES * (unit)];                                                                   \
+    typedef struct name {                                                                          \
         uint32_t words[(name##_BYTES + name##_PIECE) / 4];                                         \
     } name;                                                                                        \
                                                                                                    \
     DEVICE void name##_fetch(name *chunk, GLOBAL const uint8_t *from)                              \
     {                                                                                              \
-        const int skew = (int)(size_t)from & (name##_PIECE - 1);                                   \
+        const int skew = skew_of(from, name##_PIECE);                                              \
         UNROLL                                                                                     \
-        for (int i = 0; i <= name##_BYTES; i += name##_PIECE)                                      \
-            if (i < name##_BYTES || skew)                                                          \
-                load_piece(chunk->words + i / 4, from - skew + i, name##_PIECE);                   \
+        for (int i = 0; i < name##_BYTES; i += name##_PIECE)                                       \
+            load_piece(chunk->words + i / 4, from - skew + i, name##_PIECE);                       \
+        UNROLL                                                                                     \
+        for (int i = 0; i < name##_PIECE / 4; i++)                                                 \
+            chunk->words[name##_BYTES / 4 + i] = 0;                                                \
+        if (skew)                                                                                  \
+            load_piece(chunk->words + name##_BYTES / 4, from - skew + name##_BYTES, name##_PIECE); \
     }                                                                                              \
                                                                                                    \
     DEVICE void name##_align(name *chunk, GLOBAL const uint8_t *from)                              \
     {                                                                                              \
-        const int skew = (int)(size_t)from & (name##_PIECE - 1);                                   \
-        if (skew == 0)                                                                             \
-            return;                                                                                \
+        const int skew = skew_of(from, name##_PIECE);                                              \
+        drop_words(chunk->words, name##_BYTES / 4 + 2, 2, name##_PIECE > 8, skew & 8);             \
+        drop_words(chunk->words, name##_BYTES / 4 + 1, 1, name##_PIECE > 4, skew & 4);             \
         UNROLL                                                                                     \
-        for (int by = name##_PIECE / 8; by > 0; by /= 2) {                                         \
-            UNROLL                                                                                 \
-            for (int i = 0; i < name##_BYTES / 4 + by; i++)                                        \
-                chunk->words[i] = skew & 4 * by ? chunk->words[i + by] : chunk->words[i];          \
-        }                                                                                          \
-        UNROLL                                                                                     \
-        for (int i = 0; i < name##_BYTES / 4 && sizeof(type) < 4; i++)                             \
+        for (int i = 0; SKEWED && sizeof(type) < 4 && i < name##_BYTES / 4; i++)                   \
             chunk->words[i] =                                                                      \
                 (uint32_t)(((uint64_t)chunk->words[i + 1] << 32 | chunk->words[i]) >>              \
                            skew % 4 * 8);                                                          \
-    }                                                                                              \
-                                                                                                   \
-    DEVICE void name##_store(const name *chunk, GLOBAL uint8_t *to)                                \
+    }
+
+// Defines name_store, which writes an array of a chunk's elements.
+#define CHUNK_STORE(name, depth, unit)                                                             \
+    DEVICE void name##_store(const TYPE_OF(depth) * elements, GLOBAL uint8_t * to)                 \
     {                                                                                              \
-        if (((int)(size_t)to & (name##_PIECE - 1)) == 0) {                                         \
+        enum {                                                                                     \
+            BYTES = LANES * (unit) * sizeof *elements,                                             \
+            PIECE = PIECE_OF(BYTES)                                                                \
+        };                                                                                         \
+        uint32_t words[BYTES / 4];                                                                 \
+        UNROLL                                                                                     \
+        for (int i = 0; i < BYTES / 4; i++)                                                        \
+            words[i] = WORD_OF(depth, elements, i);                                                \
+        if (skew_of(to, PIECE) == 0) {                                                             \
             UNROLL                                                                                 \
-            for (int i = 0; i < name##_BYTES; i += name##_PIECE)                                   \
-                store_piece(to + i, chunk->words + i / 4, name##_PIECE);                           \
+            for (int i = 0; i < BYTES; i += PIECE)                                                 \
+                store_piece(to + i, words + i / 4, PIECE);                                         \
         } else {                                                                                   \
             UNROLL                                                                                 \
             for (int i = 0; i < LANES * (unit); i++)                                               \
-                ((GLOBAL type *)to)[i] = chunk->at[i];                                             \
+                ((GLOBAL TYPE_OF(depth) *)to)[i] = ELEMENT_OF(depth, words, i);                    \
         }                                                                                          \
     }
 

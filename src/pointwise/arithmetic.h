@@ -95,8 +95,26 @@
     (depth == DEPTH_F32 ? (TYPE_OF(depth))float_from_bits((int32_t)(result))                       \
                         : (TYPE_OF(depth))(result))
 
-// An element as a float, or a double if it needs one.
+// An element on its way to a float or double. A GPU converts at a quarter of the speed at which it
+// can put a small integer into the low bits of 1.5 * 2^23 and take that away.
+#if ON_GPU
+#define AS_REAL(depth, element) JOIN(AS_REAL_, depth)(element)
+#define AS_REAL_0(element) (float_from_bits(0x4b400000 + (int32_t)(element)) - 0x1.8p23F)
+#define AS_REAL_1 AS_REAL_0
+#define AS_REAL_2 AS_REAL_0
+#define AS_REAL_3 AS_REAL_0
+#define AS_REAL_4
+#define AS_REAL_5
+#define AS_REAL_6
+#else
 #define AS_REAL(depth, element) (element)
+#endif
+
+// a / b where b is an element, so that for narrow integers only a can be extreme.
+#define quotient_of(a, b)                                                                          \
+    (ON_GPU && DEPTH < DEPTH_S32                                                                   \
+         ? (W)quotient_in_range(float_within((float)(a), -0x1p60F, 0x1p60F), (float)(b))           \
+         : (a) / (b))
 
 // An element of one depth as the nearest of another. f16 goes only to and from f32.
 #define CAST(from, to, element) SATURATE(to, JOIN(CAST_TYPE_, from), VALUE_OF(from, element))

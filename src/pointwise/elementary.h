@@ -13,6 +13,7 @@
 #define BIAS_f32 127
 #define ROUNDER_f32 0x1.8p23F
 #define ROOT_HALF_BITS_f32 0x3f3504f3
+#define QUOTIENT_f32 quotient_in_range
 #define LIBM_f32(name) name##f
 #define LITERAL_f32(number) number##F
 
@@ -22,6 +23,7 @@
 #define BIAS_f64 1023
 #define ROUNDER_f64 0x1.8p52
 #define ROOT_HALF_BITS_f64 0x3fe6a09e667f3bcd
+#define QUOTIENT_f64(a, b) ((a) / (b))
 #define LIBM_f64(name) name
 #define LITERAL_f64(number) number
 
@@ -32,6 +34,13 @@
 
 // For a float type T, its format f, and the integer I of its size.
 #define EXPONENTIALS(T, f, I)                                                                      \
+    /* A GPU's compiler makes a branch of a `?:` with work in it, which costs more than the work.  \
+     */                                                                                            \
+    DEVICE T either_##f(bool condition, T if_set, T otherwise)                                     \
+    {                                                                                              \
+        return condition ? if_set : otherwise;                                                     \
+    }                                                                                              \
+                                                                                                   \
     DEVICE T two_to_##f(I exponent)                                                                \
     {                                                                                              \
         return FROM_BITS_##f((exponent + BIAS_##f) << FRACTION_BITS_##f);                          \
@@ -40,7 +49,7 @@
     DEVICE T exp_##f(T given)                                                                      \
     {                                                                                              \
         const T limit = (BIAS_##f + FRACTION_BITS_##f + 4) * LN2_HIGH;                             \
-        const T x = given > -limit ? (given < limit ? given : limit) : -limit;                     \
+        const T x = either_##f(given > -limit, given < limit ? given : limit, -limit);             \
         const T rounded = LIBM_##f(fma)(x, LITERAL_##f(1.4426950408889634), ROUNDER_##f);          \
         const T k = rounded - ROUNDER_##f;                                                         \
         const T r = LIBM_##f(fma)(k, -LN2_LOW(f), LIBM_##f(fma)(k, (T)-LN2_HIGH, x));              \
@@ -48,7 +57,8 @@
         /* In two factors, so that the result may overflow or be subnormal. */                     \
         const I exponent = BITS_OF_##f(rounded) - BITS_OF_##f(ROUNDER_##f);                        \
         const I some = k < 0 ? -BIAS_##f / 2 : BIAS_##f / 2;                                       \
-        return given == given ? near_one * two_to_##f(exponent - some) * two_to_##f(some) : given; \
+        return either_##f(given == given,                                                          \
+                          near_one * two_to_##f(exponent - some) * two_to_##f(some), given);       \
     }                                                                                              \
                                                                                                    \
     DEVICE T log_##f(T x)                                                                          \
@@ -61,17 +71,18 @@
         const T m = FROM_BITS_##f(fraction + ROOT_HALF_BITS_##f);                                  \
         const T k = FROM_BITS_##f(BITS_OF_##f(ROUNDER_##f) + (moved >> FRACTION_BITS_##f)) -       \
                     (tiny ? ROUNDER_##f + FRACTION_BITS_##f : ROUNDER_##f);                        \
-        const T s = (m - 1) / (m + 1), z = s * s;                                                  \
+        const T s = QUOTIENT_##f(m - 1, m + 1), z = s * s;                                         \
         const T small = LIBM_##f(fma)(s, z * log_series_##f(z) - (m - 1), k * LN2_LOW(f));         \
         const T result = LIBM_##f(fma)(k, (T)LN2_HIGH, (m - 1) + small);                           \
-        return x > 0 ? (x < ENDLESS ? result : x) : x == 0 ? (T)-ENDLESS : (T)NO_NUMBER;           \
+        return either_##f((x > 0) & (x < ENDLESS), result,                                         \
+                          either_##f(x == 0, -ENDLESS, x > 0 ? x : (T)NO_NUMBER));                 \
     }                                                                                              \
                                                                                                    \
     /* The power is not 0. */                                                                      \
     DEVICE T pow_##f(T x, T power)                                                                 \
     {                                                                                              \
         const T base = LIBM_##f(fabs)(x);                                                          \
-        const T size = base == 1 ? 1 : exp_##f(power * log_##f(base));                             \
+        const T size = either_##f(base == 1, 1, exp_##f(power * log_##f(base)));                   \
         const bool whole = LIBM_##f(floor)(power) == power;                                        \
         const bool odd = whole & (LIBM_##f(floor)(power / 2) != power / 2);                        \
         const T with_sign = odd & (BITS_OF_##f(x) < 0) ? -size : size;                             \

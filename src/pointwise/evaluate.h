@@ -44,6 +44,10 @@ typedef struct program_numbers {
     enum {                                                                                         \
         INPUT_CHANNELS_##index = channels                                                          \
     };                                                                                             \
+    DEVICE TYPE_OF(depth) element_of_input##index(const uint32_t *words, int i)                    \
+    {                                                                                              \
+        return ELEMENT_OF(depth, words, i);                                                        \
+    }                                                                                              \
     IF_IN_CHUNKS(CHUNK_TYPE(input##index, TYPE_OF(depth), channels))
 #if IN_CHUNKS
 #define IF_IN_CHUNKS(code) code
@@ -66,7 +70,8 @@ EACH_INPUT(INPUT_TYPE)
     input##index##_align(&chunks##index[k], CHUNK_ADDRESS(index));
 
 // As IN: for a lane of chunk k, and for unit x.
-#define IN_CHUNK(index, channel) chunks##index[k].at[lane * INPUT_CHANNELS_##index + (channel)]
+#define IN_CHUNK(index, channel)                                                                   \
+    element_of_input##index(chunks##index[k].words, lane *INPUT_CHANNELS_##index + (channel))
 #define IN_ROW(index, channel) row##index[x * INPUT_CHANNELS_##index + (channel)]
 
 #endif

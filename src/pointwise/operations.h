@@ -25,7 +25,8 @@
     X(min, EXACT, PLAIN, (a, b), (), a < b ? a : b)                                                \
     X(max, EXACT, PLAIN, (a, b), (), a > b ? a : b)                                                \
     X(multiply, REAL, PLAIN, (a, b), (scale), scale * a * b)                                       \
-    X(divide, REAL, DIVIDE, (a, b), (scale), IS_INTEGER && b == 0 ? 0 : a * scale / b)             \
+    X(divide, REAL, DIVIDE, (a, b), (scale),                                                       \
+      IS_INTEGER && b == 0 ? 0 : quotient_of(a * scale, b))                                        \
                                                                                                    \
     X(add_weighted, REAL, PLAIN, (a, b), (alpha, beta, gamma),                                     \
       fma_of(a, alpha, fma_of(b, beta, gamma)))                                                    \

@@ -9,7 +9,10 @@ fov_status fov_store_gpu(fov_queue *queue, const program_job *job)
     const fov_views views = fov_job_views(job);
     walk_plan plan;
     fov_gpu_plan_walk(queue->device, &views, unit, &plan);
-    gpu_kernel kernel = {NULL, "store_program", {{"LANES", plan.lanes}, {"CHUNKS", plan.chunks}}};
+    gpu_kernel kernel = {
+        NULL,
+        "store_program",
+        {{"LANES", plan.lanes}, {"CHUNKS", plan.chunks}, {"SKEWED", plan.walk.guard > 0}}};
     TRY(fov_program_source(job->program, unit, &fov_store_source, &kernel.source));
 
     fov_kernel_arg args[FOV_MAX_KERNEL_ARGS];
