@@ -1,4 +1,9 @@
-// Operations that reduce an image to a few numbers.
+// Operations that reduce an image to a few numbers, and those that need such numbers first.
+//
+// dst is one row of f64 for each image of the batch. In host memory it is complete when the call
+// returns; on the queue's device nothing waits. params may be NULL.
+// Integers are added exactly and rounded once. Floats are added in f64 (in f32 on a device without
+// doubles), in an order that differs between devices but never between runs or thread counts.
 #ifndef FOVEAL_REDUCE_H
 #define FOVEAL_REDUCE_H
 
@@ -33,11 +38,38 @@ typedef enum fov_reduction {
     FOV_REDUCE_RELATIVE_L2SQR,
 } fov_reduction;
 
-// The sum of each of src's 1 to 4 channels, as cv::sum.
-// dst is one f64 pixel with src's channels and batch count. In host memory it is complete when the
-// call returns; on the queue's device nothing waits.
-// Integers are added exactly and rounded once. Floats are added in f64 (in f32 on a device without
-// doubles), in an order that differs between devices but never between runs or thread counts.
-FOV_API fov_status fov_sum(fov_queue *queue, const fov_image *src, const fov_image *dst);
+typedef struct fov_reduce_params {
+    size_t size;            // Set by FOV_PARAMS.
+    const fov_image *mask;  // u8, one channel. Pixels where it is 0 are left out.
+} fov_reduce_params;
+
+// b is NULL, or has a's shape and depth.
+FOV_API fov_status fov_reduce(fov_queue *queue, fov_reduction kind, const fov_image *a,
+                              const fov_image *b, const fov_image *dst,
+                              const fov_reduce_params *params);
+
+// The width and channels of dst, for an image with this many channels.
+FOV_API fov_status fov_reduction_shape(fov_reduction kind, int channels, int *dst_width,
+                                       int *dst_channels);
+
+// fov_reduce with FOV_REDUCE_SUM, as cv::sum.
+FOV_API fov_status fov_sum(fov_queue *queue, const fov_image *src, const fov_image *dst,
+                           const fov_reduce_params *params);
+
+// These wait for the queue.
+
+// A threshold for each image of the batch, as THRESH_OTSU (u8 or u16) and THRESH_TRIANGLE (u8)
+// choose it. src has one channel.
+FOV_API fov_status fov_otsu_level(fov_queue *queue, const fov_image *src, double *levels,
+                                  const fov_reduce_params *params);
+FOV_API fov_status fov_triangle_level(fov_queue *queue, const fov_image *src, double *levels,
+                                      const fov_reduce_params *params);
+
+// Scales each image of the batch as cv::normalize. With FOV_REDUCE_MIN_MAX its range becomes that
+// between alpha and beta; with FOV_REDUCE_NORM_INF, _L1 or _L2 that norm becomes alpha. dst is as
+// for fov_convert, and is kept outside the mask.
+FOV_API fov_status fov_normalize(fov_queue *queue, const fov_image *src, fov_reduction kind,
+                                 double alpha, double beta, const fov_image *dst,
+                                 const fov_reduce_params *params);
 
 #endif

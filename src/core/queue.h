@@ -7,7 +7,8 @@ struct fov_queue {
     fov_device *device;
     void *stream;
     bool borrowed;
-    uint64_t id;  // Never reused, so that a buffer can name a queue that is gone.
+    uint64_t id;                  // Never reused, so that a buffer can name a queue that is gone.
+    fov_buffer *_Atomic tickets;  // Counters that kernels find at 0 and leave at 0. Made on demand.
     fov_queue *next;
 };
 
@@ -19,6 +20,9 @@ static inline bool fov_queue_is_cpu(const fov_queue *queue)
 // Call before queueing work on a GPU buffer. If another queue had it last, this queue waits for
 // what that one holds now.
 fov_status fov_queue_acquire(fov_queue *queue, fov_buffer *buffer);
+
+// Makes a stream that has no queue wait for the work on a GPU buffer.
+fov_status fov_stream_follow(void *stream, fov_buffer *buffer);
 
 // Blocks until no queue has work left on a GPU buffer.
 void fov_buffer_wait(fov_buffer *buffer);

@@ -7,9 +7,10 @@ sources += files(
   'store_gpu.c',
   'strip_plan.c',
   'strips.c',
-  'sum.c',
   'table.c',
   'typing.c',
 )
-per_isa_sources += files('moves_cpu.c', 'operations_cpu.c', 'sum_cpu.c')
-kernels += files('store.kernel', 'sum.kernel')
+per_isa_sources += files('moves_cpu.c', 'operations_cpu.c')
+kernels += files('store.kernel')
+
+subdir('reduce')

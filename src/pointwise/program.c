@@ -1,6 +1,7 @@
 // The public builder: checks the caller's values, and undoes a call that fails.
 #include "core/check.h"
 #include "pointwise/build.h"
+#include "pointwise/reduce/reduce.h"
 #include "pointwise/run.h"
 
 #include <stdio.h>
@@ -141,6 +142,22 @@ fov_status fov_program_output(fov_program *program, fov_value value)
     return end_edit(&e);
 }
 
+fov_status fov_program_reduce(fov_program *program, fov_reduction kind, fov_value a,
+                              const fov_value *b, const fov_value *mask)
+{
+    edit e;
+    TRY(begin_edit(program, &e));
+    if (program->outline.output_count > 0)
+        return FAIL(FOV_ERR_ARGUMENT, "program: has an output, so it cannot end in a reduction");
+    TRY(check_computed(program, &a, "a"));
+    if (b)
+        TRY(check_computed(program, b, "b"));
+    if (mask)
+        TRY(check_computed(program, mask, "mask"));
+    e.b.status = fov_build_reduction(&e.b, kind, a, "a", b, mask);
+    return end_edit(&e);
+}
+
 fov_status fov_program_run(fov_queue *queue, const fov_program *program,
                            const fov_image *const *inputs, const fov_image *const *outputs)
 {
@@ -160,6 +177,8 @@ fov_status fov_program_run(fov_queue *queue, const fov_program *program,
     const named_images in = {inputs, input_names}, out = {outputs, output_names};
     for (int i = 0; i < program->outline.input_count; i++)
         TRY(fov_check_input(queue, inputs[i], input_names[i]));
+    if (program->outline.reduction.used)
+        return fov_run_reduction(queue, program, in, outputs[0], output_names[0]);
     for (int i = 0; i < program->outline.output_count; i++)
         TRY(fov_check_output(queue, outputs[i], output_names[i]));
     return fov_run_program(queue, program, in, out);

@@ -112,6 +112,14 @@ static fov_status check_doubles(const fov_device *device, const program_job *job
     return fov_device_require_f64(device, "program");
 }
 
+fov_status fov_check_job_inputs(const fov_queue *queue, const program_job *job, named_images inputs)
+{
+    TRY(check_inputs(job, inputs.names));
+    if (fov_queue_is_cpu(queue) || queue->device->info.has_f64)
+        return FOV_OK;
+    return check_doubles(queue->device, job, inputs, inputs);
+}
+
 fov_status fov_run_program(fov_queue *queue, const fov_program *program, named_images inputs,
                            named_images outputs)
 {

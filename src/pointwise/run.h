@@ -18,6 +18,11 @@ fov_status fov_check_arguments(const fov_operation *operation, const void *image
 fov_status fov_run_program(fov_queue *queue, const fov_program *program, named_images inputs,
                            named_images outputs);
 
+// The inputs suit the program, and the device has the doubles that it needs. For a job without
+// outputs.
+fov_status fov_check_job_inputs(const fov_queue *queue, const program_job *job,
+                                named_images inputs);
+
 // The inputs that are not tables, then the outputs.
 fov_views fov_job_views(const program_job *job);
 

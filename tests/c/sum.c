@@ -37,7 +37,7 @@ static double sum_of(test_case *t, const fov_image *pixels)
 {
     double sum = 0;
     const fov_image src = roi_of(t, pixels), dst = fov_image_wrap(&sum, 1, 1, 1, FOV_F64, 0);
-    REQUIRE_OK(fov_sum(t->queue, &src, &dst));
+    REQUIRE_OK(fov_sum(t->queue, &src, &dst, NULL));
     return sum;
 }
 
@@ -50,7 +50,7 @@ TEST_EACH(sum_matches_reference, FOV_ANY_DEPTH)
     const fov_image src = roi_of(t, &pixels);
     const fov_image dst = t->round % 2 ? guarded_roi(t, shape_of_sums(&src), FOV_F64)
                                        : host_image(shape_of_sums(&src), FOV_F64);
-    REQUIRE_OK(fov_sum(t->queue, &src, &dst));
+    REQUIRE_OK(fov_sum(t->queue, &src, &dst, NULL));
 
     double magnitude;
     const fov_image expected = ref_sum(&pixels, &magnitude);
@@ -89,7 +89,7 @@ TEST_TARGETS(sum_refuses_bad_arguments)
     const fov_image three = random_roi(t, (shape){4, 4, 3, 1}, FOV_U8);
     const fov_image floats = host_image(shape_of_sums(&three), FOV_F32);
     const fov_image one = host_image((shape){1, 1, 1, 1}, FOV_F64);
-    REQUIRE_ERROR(fov_sum(t->queue, &five, &one), FOV_ERR_SHAPE, "src: has 5 channels");
-    REQUIRE_ERROR(fov_sum(t->queue, &three, &floats), FOV_ERR_DEPTH, "dst: is f32");
-    REQUIRE_ERROR(fov_sum(t->queue, &three, &one), FOV_ERR_SHAPE, "dst: has 1 channels");
+    REQUIRE_ERROR(fov_sum(t->queue, &five, &one, NULL), FOV_ERR_SHAPE, "src: has 5 channels");
+    REQUIRE_ERROR(fov_sum(t->queue, &three, &floats, NULL), FOV_ERR_DEPTH, "dst: is f32");
+    REQUIRE_ERROR(fov_sum(t->queue, &three, &one, NULL), FOV_ERR_SHAPE, "dst: has 1 channels");
 }

@@ -1,0 +1,11 @@
+sources += files(
+  'histogram.c',
+  'launch.c',
+  'levels.c',
+  'normalize.c',
+  'reduce.c',
+  'schedule.c',
+  'sink.c',
+)
+per_isa_sources += files('loops_cpu.c')
+kernels += files('histogram.kernel', 'reduce.kernel')
