@@ -1,6 +1,6 @@
 #include "io/codecs.h"
 
-#include "io/frame.h"
+#include "io/picture.h"
 
 #include <libavutil/avstring.h>
 #include <libswscale/swscale.h>
@@ -68,13 +68,17 @@ static enum AVPixelFormat wanted_format(const AVCodec *codec, const enum AVPixel
     const int traits = avcodec_descriptor_get(codec->id)->props;
     const bool for_playback = traits & AV_CODEC_PROP_LOSSY && !(traits & AV_CODEC_PROP_INTRA_ONLY);
     enum AVPixelFormat format = frame->format;
+    const io_picture_kind kind = io_picture_kind_of(format);
     // Many players show these codecs only in 4:2:0.
     if (for_playback && io_colour_model_of(format) != IO_YUV && holds(formats, AV_PIX_FMT_YUV420P))
-        format = format == AV_PIX_FMT_RGBA ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
+        format = kind.alpha ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
     // But these two cannot subsample an odd size, and we neither pad nor crop.
     const bool odd = frame->width % 2 || frame->height % 2;
     if (odd && (codec->id == AV_CODEC_ID_H264 || codec->id == AV_CODEC_ID_HEVC))
         format = io_without_subsampling(format);
+    if (kind.depth != FOV_U8 && format != frame->format)
+        return io_without_subsampling(format) == format ? AV_PIX_FMT_YUV444P10
+                                                        : AV_PIX_FMT_YUV420P10;
     return format;
 }
 

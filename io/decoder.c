@@ -144,6 +144,14 @@ io_timing io_decoder_timing(const io_decoder *decoder)
     return decoder->timing;
 }
 
+bool io_decoder_is_picture(const io_decoder *decoder)
+{
+    const char *demuxer = decoder->demuxer->iformat->name;
+    return !io_path_is_sequence(decoder->name) &&
+           (av_match_name(demuxer, "image2,gif,apng,ico") || strstr(demuxer, "_pipe") ||
+            av_match_ext(decoder->name, "avif"));  // Which the MP4 demuxer reads.
+}
+
 static bool ended_early(const io_decoder *decoder)
 {
     // This demuxer drops a partial frame without a word.

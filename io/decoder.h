@@ -17,6 +17,7 @@ bool io_decoder_open(const char *path, io_decoder **decoder);
 void io_decoder_close(io_decoder **decoder);
 
 io_timing io_decoder_timing(const io_decoder *decoder);
+bool io_decoder_is_picture(const io_decoder *decoder);
 
 // The next frame, valid until the next call, or NULL at the end. Its pts counts from the start of
 // the file. Fails if the file is damaged, truncated or has no frames.

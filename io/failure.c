@@ -5,9 +5,23 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+enum {
+    SHOWN_BEFORE_CARET = 80,
+    SHOWN_IN_ALL = 120,
+};
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char message[2 * PATH_MAX + 256];
+static char place[4 * SHOWN_IN_ALL];  // Only the main thread uses it.
+
+static void blank_controls(char *text)
+{
+    for (char *c = text; *c; c++)
+        if (iscntrl((unsigned char)*c))
+            *c = ' ';
+}
 
 void io_set_failure(const char *format, ...)
 {
@@ -17,12 +31,29 @@ void io_set_failure(const char *format, ...)
         va_start(arguments, format);
         vsnprintf(message, sizeof message, format, arguments);
         va_end(arguments);
-        // File names may hold line breaks.
-        for (char *c = message; *c; c++)
-            if (iscntrl((unsigned char)*c))
-                *c = ' ';
+        blank_controls(message);  // File names may hold line breaks.
     }
     pthread_mutex_unlock(&lock);
+}
+
+void io_point_failure_at(const char *text, int offset)
+{
+    const bool from_start = offset <= SHOWN_BEFORE_CARET || strlen(text) <= SHOWN_IN_ALL;
+    const int skipped = from_start ? 0 : offset - SHOWN_BEFORE_CARET;
+    const char *rest = text + skipped, *before = skipped ? "..." : "";
+    int length = (int)strnlen(rest, SHOWN_IN_ALL);
+    while (length > 0 && (rest[length] & 0xc0) == 0x80)  // Inside a UTF-8 character.
+        length--;
+    char shown[SHOWN_IN_ALL + 1];
+    snprintf(shown, sizeof shown, "%.*s", length, rest);
+    blank_controls(shown);
+    snprintf(place, sizeof place, "  %s%s%s\n  %*s^\n", before, shown, rest[length] ? "..." : "",
+             (int)strlen(before) + offset - skipped, "");
+}
+
+const char *io_failure_place(void)
+{
+    return place;
 }
 
 const char *io_failure(void)

@@ -17,6 +17,12 @@
 
 __attribute__((format(printf, 1, 2))) void io_set_failure(const char *format, ...);
 
+// Adds two lines to the failure: the text, or some of it, and a caret under this byte.
+void io_point_failure_at(const char *text, int offset);
+
+// Those lines, or "".
+const char *io_failure_place(void);
+
 // One line, or NULL if nothing has failed.
 const char *io_failure(void);
 

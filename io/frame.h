@@ -2,6 +2,7 @@
 //
 // Between reader and writer a frame is in a working format: 8-bit grey, RGB, RGBA, or planar YUV
 // with or without alpha. It carries its own timestamp, aspect ratio, colour tags and orientation.
+// The formats of picture.h serve too; their planes are then images of bytes.
 #ifndef FOV_IO_FRAME_H
 #define FOV_IO_FRAME_H
 

@@ -27,6 +27,7 @@ io_dep = declare_dependency(
     'log.c',
     'orientation.c',
     'path.c',
+    'picture.c',
     'reader.c',
     'staging.c',
     'writer.c',

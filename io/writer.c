@@ -15,6 +15,8 @@
 struct io_writer {
     const char *name;
     io_staging *staging;  // NULL for a pipe.
+    const AVOutputFormat *container;
+    const AVCodec *codec;
     io_encoder *encoder;
     bool is_picture, has_frame;
     io_channel channel;
@@ -75,6 +77,8 @@ bool io_writer_open(const char *path, const io_writer_params *params, io_writer 
 
     io_encoder_params encoding = {.name = created->name, .path = path, .timing = params->timing};
     TRY(choose_format(path, params->codec, &encoding));
+    created->container = encoding.container;
+    created->codec = encoding.codec;
     created->is_picture = !strcmp(encoding.container->name, "image2") && !io_path_is_sequence(path);
     if (!pipe) {
         TRY(io_staging_open(path, params->replace, &created->staging));
@@ -100,6 +104,11 @@ void io_writer_close(io_writer **writer)
 bool io_writer_is_picture(const io_writer *writer)
 {
     return writer->is_picture;
+}
+
+enum AVPixelFormat io_writer_stored_format(const io_writer *writer, const AVFrame *frame)
+{
+    return io_codec_pixels(writer->codec, writer->container, frame).format;
 }
 
 bool io_writer_put(io_writer *writer, const AVFrame *frame)

@@ -23,6 +23,9 @@ void io_writer_close(io_writer **writer);
 // Whether the output is a picture, which takes exactly one frame.
 bool io_writer_is_picture(const io_writer *writer);
 
+// The pixel format in which the file would store such a frame.
+enum AVPixelFormat io_writer_stored_format(const io_writer *writer, const AVFrame *frame);
+
 // Queues a reference to a frame in a working format, whose pixels must not change afterwards.
 bool io_writer_put(io_writer *writer, const AVFrame *frame);
 
