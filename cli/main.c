@@ -10,7 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&superres_command, &devices_command, NULL};
+static const cli_command *const commands[] = {&superres_command, &calc_command, &devices_command,
+                                              NULL};
 
 static void print_help(void)
 {
@@ -57,6 +58,6 @@ int main(int argc, char **argv)
         status = EXIT_FAILED;
     }
     if (status != EXIT_DONE)
-        fprintf(stderr, "foveal: %s\n", io_failure());
+        fprintf(stderr, "foveal: %s\n%s", io_failure(), io_failure_place());
     return (int)status;
 }

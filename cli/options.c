@@ -35,6 +35,12 @@ bool parse_choice(const char *option, const char *text, const char *choices, int
     return FAIL("%s takes %s, not '%s'", option, choices, text);
 }
 
+bool parse_codec(const char *text, const AVCodec **codec)
+{
+    *codec = io_codec_named(text);
+    return *codec || FAIL("unknown video codec '%s'; 'ffmpeg -encoders' lists them", text);
+}
+
 static bool take_option(const cli_syntax *syntax, char **argv, int option, void *settings,
                         cli_arguments *arguments)
 {
@@ -63,6 +69,8 @@ bool parse_arguments(const cli_syntax *syntax, int argc, char **argv, void *sett
     for (int option; (option = getopt_long(argc, argv, letters, syntax->options, NULL)) != -1;) {
         if (option == 'h') {
             printf("%s%s", syntax->help, common_help);
+            if (syntax->print_more_help)
+                syntax->print_more_help();
             *status = EXIT_DONE;
             return false;
         }
@@ -72,7 +80,7 @@ bool parse_arguments(const cli_syntax *syntax, int argc, char **argv, void *sett
     arguments->operands = argv + optind;
     if (argc - optind < syntax->operand_count)
         return FAIL("%s needs %s; see 'foveal %s --help'", argv[0], syntax->operands, argv[0]);
-    if (argc - optind > syntax->operand_count)
+    if (argc - optind > syntax->operand_count && !syntax->takes_more_operands)
         return FAIL("unexpected argument '%s'; see 'foveal %s --help'",
                     arguments->operands[syntax->operand_count], argv[0]);
     return true;

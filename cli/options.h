@@ -3,6 +3,7 @@
 #define FOV_CLI_OPTIONS_H
 
 #include "cli/command.h"
+#include "io/codecs.h"
 #include "io/failure.h"
 
 #include <foveal/device.h>
@@ -34,11 +35,13 @@ typedef struct cli_syntax {
     const struct option *options;
     const char *operands;  // Their names, for messages.
     int operand_count;
+    bool takes_more_operands;
+    void (*print_more_help)(void);                                // After the options. May be NULL.
     bool (*take)(void *settings, int option, const char *value);  // Gets each own option.
 } cli_syntax;
 
 typedef struct cli_arguments {
-    char **operands;
+    char **operands;     // They end with NULL.
     const char *device;  // NULL if not given.
 } cli_arguments;
 
@@ -50,6 +53,8 @@ bool parse_integer(const char *option, const char *text, int least, int most, in
 
 // The index of `text` in `choices`, which look like "center|corner".
 bool parse_choice(const char *option, const char *text, const char *choices, int *index);
+
+bool parse_codec(const char *text, const AVCodec **codec);
 
 // A name that is no device's is wrong usage. A device that this machine lacks is a failure.
 exit_status find_device(const char *name, fov_device **device);

@@ -84,9 +84,7 @@ static bool take_option(void *settings, int option, const char *value)
     case OPTION_PRESET: return parse_preset(value, &job->params);
     case OPTION_BLUR: return parse_blur(value, &job->params);
     case OPTION_ALIGN: return parse_align(value, &job->params);
-    case OPTION_CODEC:
-        job->codec = io_codec_named(value);
-        return job->codec || FAIL("unknown video codec '%s'; 'ffmpeg -encoders' lists them", value);
+    case OPTION_CODEC: return parse_codec(value, &job->codec);
     case OPTION_COMPARE: job->compare = value; return true;
     case 'y': job->replace = true; return true;
     default: job->quiet = true; return true;

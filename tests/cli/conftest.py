@@ -18,11 +18,17 @@ class Command:
             options.setdefault("stdin", subprocess.DEVNULL)
         return subprocess.run([self.path, *map(str, arguments)], check=False, **options)
 
-    def superres(self, *arguments, **options):
+    def succeeds(self, subcommand, *arguments, **options):
         """Runs it on the CPU, expects silent success, and returns standard output."""
-        done = self.run("superres", "-q", "--device", "cpu", *arguments, **options)
+        done = self.run(subcommand, "-q", "--device", "cpu", *arguments, **options)
         assert (done.returncode, done.stderr.decode()) == (0, "")
         return done.stdout
+
+    def superres(self, *arguments, **options):
+        return self.succeeds("superres", *arguments, **options)
+
+    def calc(self, *arguments, **options):
+        return self.succeeds("calc", *arguments, **options)
 
     def refuses(self, *arguments, saying, status=1, **options):
         """Expects one line that names the cause, and the current folder as it was."""
