@@ -19,13 +19,18 @@ module_sources = files(
   'src/bindings/pointwise.c',
   'src/bindings/reduce.c',
   'src/bindings/superres.c',
+  'src/blocks.c',
   'src/call.c',
   'src/errors.c',
+  'src/export.c',
+  'src/foreign.c',
   'src/image.c',
+  'src/layout.c',
   'src/module.c',
   'src/ndarray.c',
   'src/operand.c',
   'src/queues.c',
+  'src/streams.c',
 )
 
 subdir('foveal')

@@ -12,6 +12,7 @@ sources = files(
   'core/runs.c',
   'core/threads.c',
   'gpu/cuda.c',
+  'gpu/cuda_interop.c',
   'gpu/disk_cache.c',
   'gpu/kernel.c',
   'gpu/library.c',

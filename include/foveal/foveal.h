@@ -8,6 +8,7 @@
 #include <foveal/flow.h>
 #include <foveal/geometry.h>
 #include <foveal/image.h>
+#include <foveal/interop.h>
 #include <foveal/pointwise.h>
 #include <foveal/program.h>
 #include <foveal/reduce.h>

@@ -4,8 +4,10 @@ from typing import Any, Literal, NoReturn, TypeAlias, TypedDict, TypeVar, final,
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-_Pixels: TypeAlias = NDArray[Any] | Image
-_Kind = TypeVar("_Kind", NDArray[Any], Image)  # A result is of the same kind as its inputs.
+from foveal._interop import Tensor
+
+_Pixels: TypeAlias = NDArray[Any] | Image | Tensor
+_Kind = TypeVar("_Kind", NDArray[Any], Image, Tensor)  # A result is of its inputs' kind.
 _Scalar: TypeAlias = tuple[float, float, float, float]
 
 __version__: str
@@ -21,7 +23,17 @@ class Image:
     @property
     def device(self) -> str: ...
     def numpy(self) -> NDArray[Any]: ...
-    def __getitem__(self, key: slice | tuple[slice, ...], /) -> Image: ...
+    def __getitem__(self, key: int | slice | tuple[int | slice, ...], /) -> Image: ...
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> object: ...
+    def __dlpack_device__(self) -> tuple[int, int]: ...
     def __array__(self, *args: object, **kwargs: object) -> NoReturn: ...
 
 @type_check_only

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from foveal import _core
 from foveal._core import Image
+from foveal._interop import Tensor, cuda_device_of
 
-Frame = TypeVar("Frame", NDArray[Any], Image)
+Frame = TypeVar("Frame", NDArray[Any], Image, Tensor)
 
 
 def superres(
@@ -30,8 +31,9 @@ def superres(
     Gaussian's sigma in result pixels. `align` is "corner" if the frames were made by keeping
     every `scale`-th pixel.
 
-    Arrays give arrays, and Images give Images on the device that does the work. With "auto", that
-    is the Images' own device, or for arrays the best one there is.
+    Results are of the frames' kind. Those of host arrays come back to the host; the others stay on
+    the device that does the work. With "auto", that is the frames' own device, or for host arrays
+    the best one there is.
     """
 
     def start(on: str) -> object:
@@ -49,18 +51,23 @@ def _stream(
         first = next(frames)
     except StopIteration:
         return
-    if device == "auto" and isinstance(first, Image):
-        device = first.device
+    if device == "auto":
+        device = _device_of(first) or device
     device = _core.device_info(device)["name"]
 
     resolver = start(device)
     for frame in chain([first], frames):
         # The library takes frames from the host or from its own device.
-        elsewhere = isinstance(frame, Image) and frame.device not in ("cpu", device)
+        elsewhere = _device_of(frame) not in (None, "cpu", device)
         _core.superres_push(resolver, _core.upload(frame, device) if elsewhere else frame)
         yield from _ready_results(resolver)
     _core.superres_end(resolver)
     yield from _ready_results(resolver)
+
+
+def _device_of(frame: object) -> str | None:
+    """None for an array in host memory, which may go to any device."""
+    return frame.device if isinstance(frame, Image) else cuda_device_of(frame)
 
 
 def _ready_results(resolver: object) -> Iterator[Any]:

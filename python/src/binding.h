@@ -16,7 +16,7 @@
 #ifndef FOV_PYTHON_BINDING_H
 #define FOV_PYTHON_BINDING_H
 
-#include "base.h"
+#include "foreign.h"
 
 enum {
     MAX_OPERANDS = 12,
@@ -27,14 +27,22 @@ enum {
 typedef struct operand {
     const char *name;
     fov_image image;
-    int axes;          // Of its shape: 1, 2 or 3.
+    int axes;          // Of its shape: 1, 2, 3, or 4 for a batch.
     PyObject *object;  // Owned. NULL for an output that is yet to be made.
+
+    // The rest belongs to operand.c.
     Py_buffer buffer;  // Held while buffer.obj is set.
+    foreign_array foreign;
+    array_layout layout;
+    void *packed;  // A copy of a host array that has gaps within its rows.
+    bool is_given_output, is_new;
 } operand;
 
 typedef struct py_call {
     fov_queue *queue;   // Of the first input's device, where the work runs.
     bool gives_images;  // New outputs are Images and not arrays, because the first input is one.
+    // Else they are of this one's library and device, or NumPy's if it is NULL.
+    const foreign_array *gives_like;
     // Pairs of the library's name for an argument and ours, then NULL, for messages. May be NULL.
     const char *const *renamed;
 
@@ -47,6 +55,7 @@ typedef struct py_call {
     int keyword_count;
     operand *operands;
     int operand_count;
+    const operand *first_input;
 } py_call;
 
 typedef struct binding {
@@ -130,10 +139,16 @@ int to_choice(py_call *call, const char *name, PyObject *given, const choice *ch
 const operand *arg_input(py_call *call, const char *name);
 const operand *to_input(py_call *call, const char *name, PyObject *given);  // given may be NULL.
 operand *arg_output(py_call *call, const char *name);
+operand *to_output(py_call *call, const char *name, PyObject *given);  // given may be NULL.
 operand *add_operand(py_call *call, const char *name);  // For an output that is no argument.
 
+// Ends the call's use of an operand. Gives false, having raised, if a call that went well now
+// fails.
+bool close_operand(operand *pixels, bool went_well);
+
 // Each makes the output, or checks the one that the caller gave. output_like keeps the model's
-// shape as it is; output_sized leaves out the axis of a single channel, as cv2 does.
+// shape as it is; output_sized leaves out the axis of a single channel, as cv2 does, and is a
+// batch if the first input is one.
 bool output_like(py_call *call, operand *output, const operand *model, fov_depth depth);
 bool output_sized(py_call *call, operand *output, size_2d size, int channels, fov_depth depth);
 

@@ -115,9 +115,8 @@ PyObject *call_binding(const char *name, PyObject *(*body)(py_call *call), PyObj
                     .positional_count = count,
                     .keyword_values = keywords ? args + count : NULL};
     PyObject *returned = read_keywords(&call, keywords) ? body(&call) : NULL;
-    for (int i = 0; i < call.operand_count; i++) {
-        PyBuffer_Release(&call.operands[i].buffer);
-        Py_XDECREF(call.operands[i].object);
-    }
+    for (int i = 0; i < call.operand_count; i++)
+        if (!close_operand(&call.operands[i], returned != NULL))
+            Py_CLEAR(returned);
     return returned;
 }

@@ -1,6 +1,7 @@
 #include "image.h"
 
 #include "errors.h"
+#include "export.h"
 #include "ndarray.h"
 #include "queues.h"
 
@@ -25,8 +26,8 @@ static PyObject *new_view(const fov_image *image, int axes)
 PyObject *image_create(fov_device *device, fov_image *image, int axes)
 {
     fov_image created;
-    if (!succeeded(fov_image_create(device, image->width, image->height, image->channels,
-                                    image->depth, &created)))
+    if (!succeeded(fov_image_create_batch(device, image->width, image->height, image->channels,
+                                          image->depth, image->batch, &created)))
         return NULL;
     *image = created;
     PyObject *object = new_view(&created, axes);
@@ -97,6 +98,7 @@ static PyObject *refuse_array(image_object *self, PyObject *Py_UNUSED(args),
 }
 
 typedef enum image_axis {
+    IMAGES,
     ROWS,
     COLUMNS,
     CHANNELS
@@ -115,13 +117,19 @@ static bool slice_axis(fov_image *view, image_axis axis, PyObject *slice)
     Py_ssize_t start, stop, step;
     if (PySlice_Unpack(slice, &start, &stop, &step) < 0)
         return false;
-    const int whole = axis == ROWS ? view->height : axis == COLUMNS ? view->width : view->channels;
+    const int whole = (int[]){view->batch, view->height, view->width, view->channels}[axis];
     const int length = (int)PySlice_AdjustIndices(whole, &start, &stop, step);
     if (length == 0)
         return refuse_index("the slice is empty, which an Image cannot be");
     if (length == 1)
         step = 1;
 
+    if (axis == IMAGES) {
+        view->offset += start * view->batch_stride;
+        view->batch_stride *= step;
+        view->batch = length;
+        return true;
+    }
     if (axis == ROWS) {
         view->offset += start * view->row_stride;
         view->row_stride *= step;
@@ -134,6 +142,18 @@ static bool slice_axis(fov_image *view, image_axis axis, PyObject *slice)
            succeeded(fov_image_crop(view, (int)start, 0, length, view->height, view));
 }
 
+static bool select_image(fov_image *view, PyObject *number)
+{
+    Py_ssize_t index = PyNumber_AsSsize_t(number, PyExc_IndexError);
+    if (index == -1 && PyErr_Occurred())
+        return false;
+    if (index < 0)
+        index += view->batch;
+    if (index < 0 || index >= view->batch)
+        return refuse_index("the batch has no such Image");
+    return succeeded(fov_image_select(view, (int)index, view));
+}
+
 static PyObject *image_subscript(image_object *self, PyObject *key)
 {
     const bool is_tuple = PyTuple_Check(key);
@@ -142,11 +162,16 @@ static PyObject *image_subscript(image_object *self, PyObject *key)
         return PyErr_Format(PyExc_IndexError, "%zd slices for an Image with %d axes", count,
                             self->axes);
     fov_image view = self->image;
-    const image_axis first = self->axes == 1 ? COLUMNS : ROWS;
-    for (int i = 0; i < count; i++)
-        if (!slice_axis(&view, first + i, is_tuple ? PyTuple_GetItem(key, i) : key))
+    int axes = self->axes;
+    const image_axis first = axes == 1 ? COLUMNS : axes == 4 ? IMAGES : ROWS;
+    for (int i = 0; i < count; i++) {
+        PyObject *part = is_tuple ? PyTuple_GetItem(key, i) : key;
+        const bool selects = first + i == IMAGES && PyIndex_Check(part);
+        if (!(selects ? select_image(&view, part) : slice_axis(&view, first + i, part)))
             return NULL;
-    return new_view(&view, self->axes);
+        axes -= selects;
+    }
+    return new_view(&view, axes);
 }
 
 static PyGetSetDef image_properties[] = {
@@ -159,6 +184,11 @@ static PyGetSetDef image_properties[] = {
 static PyMethodDef image_methods[] = {
     {"numpy", (PyCFunction)image_numpy, METH_NOARGS,
      "numpy($self, /)\n--\n\nA copy of the pixels in a new NumPy array."},
+    {"__dlpack__", (PyCFunction)(void (*)(void))image_dlpack, METH_VARARGS | METH_KEYWORDS,
+     "__dlpack__($self, /, *, stream=None, max_version=None, dl_device=None, copy=None)\n--\n\n"
+     "A DLPack capsule that shares the pixels, for another library's from_dlpack."},
+    {"__dlpack_device__", (PyCFunction)image_dlpack_device, METH_NOARGS,
+     "__dlpack_device__($self, /)\n--\n\nDLPack's type and index of the device."},
     {"__array__", (PyCFunction)(void (*)(void))refuse_array, METH_VARARGS | METH_KEYWORDS},
     {NULL},
 };

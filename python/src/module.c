@@ -39,7 +39,7 @@ PyMODINIT_FUNC PyInit__core(void)
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "foveal._core", .m_size = -1};
     PyObject *module = PyModule_Create(&definition);
     if (!module || !ndarray_set_up() || !errors_set_up(module) || !image_set_up(module) ||
-        !add_bindings(module) ||
+        !foreign_set_up() || !streams_set_up() || !add_bindings(module) ||
         PyModule_AddStringConstant(module, "__version__", fov_version()) < 0) {
         Py_XDECREF(module);
         return NULL;

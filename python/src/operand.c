@@ -1,8 +1,12 @@
 // Arrays and Images as the library's views, and the outputs that a call makes.
 #include "binding.h"
+#include "blocks.h"
+#include "errors.h"
 #include "image.h"
 #include "ndarray.h"
 #include "queues.h"
+
+#include <stdlib.h>
 
 operand *add_operand(py_call *call, const char *name)
 {
@@ -15,43 +19,77 @@ operand *add_operand(py_call *call, const char *name)
     return added;
 }
 
-static bool view_buffer(py_call *call, operand *array)
+static bool read_layout(py_call *call, operand *array)
 {
-    const Py_buffer *buffer = &array->buffer;
-    fov_depth depth;
-    if (!depth_of_buffer(buffer, &depth))
+    PyObject *object = array->object;
+    if (layout_of_ndarray(object, &array->layout))
+        return true;
+    if (is_foreign(object))
+        return foreign_import(object, array->name,
+                              call->first_input ? &call->first_input->foreign : NULL,
+                              &array->foreign, &array->layout);
+    if (PyObject_GetBuffer(object, &array->buffer, PyBUF_RECORDS_RO) == 0) {
+        layout_of_buffer(&array->buffer, &array->layout);
+        return true;
+    }
+    if (PyObject_CheckBuffer(object))  // Dates, for one, have no buffer format.
         return fail(call, PyExc_TypeError, "%s: its dtype must be " DTYPE_NAMES, array->name);
-    if (buffer->ndim < 1 || buffer->ndim > 3)
-        return fail(call, PyExc_ValueError, "%s: has %d axes, but must have 1 to 3", array->name,
-                    buffer->ndim);
-    for (int axis = 0; axis < buffer->ndim; axis++)
-        if (buffer->shape[axis] < 1 || buffer->shape[axis] > INT32_MAX)
-            return fail(call, PyExc_ValueError, "%s: %s", array->name,
-                        buffer->shape[axis] < 1 ? "is empty" : "has an axis of 2^31 or more");
+    return fail_for_type(call, array->name, object, "a NumPy array or a foveal.Image");
+}
 
-    // One axis is a row, as in OpenCV 5.
-    array->axes = buffer->ndim;
-    const int height = array->axes > 1 ? (int)buffer->shape[0] : 1;
-    const int width = (int)buffer->shape[array->axes > 1 ? 1 : 0];
-    const int channels = array->axes > 2 ? (int)buffer->shape[2] : 1;
-    array->image = fov_image_wrap(buffer->buf, width, height, channels, depth, 0);
-    if (height > 1 && buffer->strides)
-        array->image.row_stride = buffer->strides[0];
+static bool check_layout(py_call *call, const operand *array)
+{
+    const array_layout *layout = &array->layout;
+    if (!layout->has_depth)
+        return fail(call, PyExc_TypeError, "%s: its dtype must be " DTYPE_NAMES, array->name);
+    if (layout->axes < 1 || layout->axes > MAX_AXES)
+        return fail(call, PyExc_ValueError, "%s: has %d axes, but must have 1 to %d", array->name,
+                    layout->axes, MAX_AXES);
+    for (int axis = 0; axis < layout->axes; axis++)
+        if (layout->shape[axis] < 1 || layout->shape[axis] > INT32_MAX)
+            return fail(call, PyExc_ValueError, "%s: %s", array->name,
+                        layout->shape[axis] < 1 ? "is empty" : "has an axis of 2^31 or more");
+    if (layout->axes > 2 && layout->shape[layout->axes - 1] > FOV_MAX_CHANNELS)
+        return fail(call, PyExc_ValueError, "%s: has %d channels, not 1 to %d; they come last",
+                    array->name, (int)layout->shape[layout->axes - 1], FOV_MAX_CHANNELS);
+    if (!layout->data)
+        return fail(call, PyExc_ValueError, "%s: has no memory", array->name);
+    if (array->is_given_output && layout->read_only)
+        return fail(call, PyExc_ValueError, "%s: is read-only", array->name);
+    if (array->is_given_output && layout->is_bool)  // It may hold only 0 and 1.
+        return fail(call, PyExc_TypeError, "%s: is bool, which can only be read", array->name);
     return true;
 }
 
-// The library takes any distance between rows, but no gaps within one.
-static bool rows_are_packed(const operand *array)
+// The library takes any distance between rows, but no gaps within one. An output is copied in too,
+// since a mask or an accumulation keeps some of it.
+static bool pack_rows(py_call *call, operand *array)
 {
-    const Py_buffer *buffer = &array->buffer;
-    Py_ssize_t packed = buffer->itemsize;
-    for (int axis = array->axes - 1; buffer->strides && axis >= (array->axes > 1); axis--) {
-        if (buffer->shape[axis] > 1 && buffer->strides[axis] != packed)
-            return false;
-        packed *= buffer->shape[axis];
-    }
-    const uintptr_t places = (uintptr_t)buffer->buf | (uintptr_t)array->image.row_stride;
-    return (places & (uintptr_t)(buffer->itemsize - 1)) == 0;
+    const fov_image *image = &array->image;
+    const double bytes = (double)image->batch * image->height * image->width * image->channels;
+    array->packed = bytes < 0x1p48 ? block_allocate(packed_bytes(image)) : NULL;
+    if (!array->packed)
+        return fail(call, PyExc_MemoryError, "%s: out of memory for a copy", array->name);
+    array->image.host = array->packed;
+    PyThreadState *thread = PyEval_SaveThread();
+    layout_gather(&array->layout, array->packed);
+    PyEval_RestoreThread(thread);
+    return true;
+}
+
+// Turns a view whose `host` is a CUDA address into one of a buffer, last used on the array's
+// stream. The library then orders any other queue after that stream.
+static bool wrap_device_memory(operand *array)
+{
+    fov_image *image = &array->image;
+    const int64_t rows = (image->height - 1) * image->row_stride;
+    const int64_t images = (image->batch - 1) * image->batch_stride;
+    const int64_t row = (int64_t)fov_depth_size(image->depth) * image->channels * image->width;
+    image->offset = -(Py_MIN(rows, 0) + Py_MIN(images, 0));
+    const size_t bytes = (size_t)(llabs(rows) + llabs(images) + row);
+    return succeeded(fov_buffer_wrap(array->foreign.device, (char *)image->host - image->offset,
+                                     bytes, NULL, NULL, &image->buffer)) &&
+           succeeded(fov_buffer_hand_over(image->buffer, stream_queue(array->foreign.stream)));
 }
 
 // Takes over the reference to the object.
@@ -64,33 +102,73 @@ static bool view_object(py_call *call, operand *pixels, PyObject *object)
         pixels->axes = image->axes;
         return true;
     }
-    if (PyObject_GetBuffer(object, &pixels->buffer, PyBUF_RECORDS_RO) == 0)
-        return view_buffer(call, pixels);
-    if (PyObject_CheckBuffer(object))  // Dates, for one, have no buffer format.
-        return fail(call, PyExc_TypeError, "%s: its dtype must be " DTYPE_NAMES, pixels->name);
-    return fail_for_type(call, pixels->name, object, "a NumPy array or a foveal.Image");
-}
-
-static bool pack_rows(py_call *call, operand *input)
-{
-    PyObject *packed = ndarray_packed(input->object);
-    if (!packed)
+    if (!read_layout(call, pixels) || !check_layout(call, pixels))
         return false;
-    PyBuffer_Release(&input->buffer);
-    Py_DECREF(input->object);
-    return view_object(call, input, packed);
+    pixels->axes = pixels->layout.axes;
+    const bool is_view = layout_view(&pixels->layout, &pixels->image);
+    if (!pixels->foreign.device)
+        return is_view || pack_rows(call, pixels);
+    if (!is_view)
+        return fail(call, PyExc_ValueError,
+                    "%s: on a GPU each row must be contiguous and aligned, with channels last; "
+                    "copy it with .contiguous() or ascontiguousarray()",
+                    pixels->name);
+    return wrap_device_memory(pixels);
 }
 
+// Orders the array's stream after the work, and holds the array until that is done.
+static bool return_to_stream(operand *array, bool went_well)
+{
+    shared_stream *stream = array->foreign.stream;
+    fov_status status = fov_buffer_hand_over(array->image.buffer, stream_queue(stream));
+    fov_buffer_abandon(&array->image.buffer);
+    // With no way to make this producer's stream wait, the host must.
+    if (status == FOV_OK && array->is_given_output && !array->foreign.library)
+        WITHOUT_GIL(status, fov_queue_finish(stream_queue(stream)));
+    const bool returned = !went_well || succeeded(status);
+    // A new array's memory is this stream's, so its allocator reuses it only in order.
+    if (!array->is_new) {
+        stream_hold(stream, array->foreign.keeper, packed_bytes(&array->image));
+        if (went_well && returned)
+            stream_tidy(stream);
+    }
+    return returned;
+}
+
+bool close_operand(operand *pixels, bool went_well)
+{
+    if (pixels->packed) {
+        if (went_well && pixels->is_given_output) {
+            PyThreadState *thread = PyEval_SaveThread();
+            layout_scatter(&pixels->layout, pixels->packed);
+            PyEval_RestoreThread(thread);
+        }
+        block_free(pixels->packed);
+    }
+    const bool on_stream = pixels->foreign.stream && pixels->image.buffer;
+    const bool closed = !on_stream || return_to_stream(pixels, went_well);
+    Py_XDECREF(pixels->foreign.keeper);
+    if (pixels->buffer.obj)
+        PyBuffer_Release(&pixels->buffer);
+    Py_XDECREF(pixels->object);
+    return closed;
+}
+
+// The first input says where the work runs, and of what kind the results are.
 static bool read_input(py_call *call, operand *input, PyObject *given)
 {
     if (!view_object(call, input, Py_NewRef(given)))
         return false;
-    if (!as_image(given))
-        return rows_are_packed(input) || pack_rows(call, input);
-    if (input != &call->operands[0])
+    if (call->first_input)
         return true;
-    call->gives_images = true;
-    return queue_for(fov_image_device(&input->image), &call->queue);
+    call->first_input = input;
+    const foreign_array *foreign = &input->foreign;
+    call->gives_like = foreign->library ? foreign : NULL;
+    call->gives_images = !foreign->library && (foreign->keeper || as_image(given));
+    if (!foreign->stream)
+        return !input->image.buffer || queue_for(fov_image_device(&input->image), &call->queue);
+    call->queue = stream_queue(foreign->stream);
+    return true;
 }
 
 const operand *to_input(py_call *call, const char *name, PyObject *given)
@@ -106,17 +184,18 @@ const operand *arg_input(py_call *call, const char *name)
     return to_input(call, name, arg_required(call, name));
 }
 
-operand *arg_output(py_call *call, const char *name)
+operand *to_output(py_call *call, const char *name, PyObject *given)
 {
     operand *output = add_operand(call, name);
-    PyObject *given = arg_optional(call, name);
-    if (!given || !view_object(call, output, Py_NewRef(given)) || as_image(given))
-        return output;
-    if (output->buffer.readonly)
-        fail(call, PyExc_ValueError, "%s: is read-only", name);
-    else if (!rows_are_packed(output))
-        fail(call, PyExc_ValueError, "%s: each of its rows must be contiguous and aligned", name);
+    output->is_given_output = given != NULL;
+    if (given && !view_object(call, output, Py_NewRef(given)))
+        call->failed = true;
     return output;
+}
+
+operand *arg_output(py_call *call, const char *name)
+{
+    return to_output(call, name, arg_optional(call, name));
 }
 
 // cv2 would quietly leave a dst that does not fit untouched, and return another array.
@@ -128,6 +207,9 @@ static bool check_output(py_call *call, const operand *output, const fov_image *
         return fail(call, PyExc_ValueError, "%s: is %dx%dx%d, but must be %dx%dx%d (WxHxC)",
                     output->name, given->width, given->height, given->channels, wanted->width,
                     wanted->height, wanted->channels);
+    if (given->batch != wanted->batch)
+        return fail(call, PyExc_ValueError, "%s: is a batch of %d, but must be of %d", output->name,
+                    given->batch, wanted->batch);
     if (given->depth != wanted->depth)
         return fail(call, PyExc_TypeError, "%s: is %S, but must be %S", output->name,
                     dtype_of_depth(given->depth), dtype_of_depth(wanted->depth));
@@ -138,6 +220,11 @@ static bool provide_output(py_call *call, operand *output, const fov_image *want
 {
     if (output->object)
         return check_output(call, output, wanted);
+    output->is_new = true;
+    if (call->gives_like && !call->gives_images) {
+        PyObject *created = foreign_create(call->gives_like, wanted, axes);
+        return created && view_object(call, output, created);
+    }
     output->image = *wanted;
     output->axes = axes;
     output->object = call->gives_images
@@ -155,7 +242,12 @@ bool output_like(py_call *call, operand *output, const operand *model, fov_depth
 
 bool output_sized(py_call *call, operand *output, size_2d size, int channels, fov_depth depth)
 {
-    const fov_image wanted = {
-        .width = size.width, .height = size.height, .channels = channels, .depth = depth};
-    return provide_output(call, output, &wanted, channels > 1 ? 3 : 2);
+    const operand *first = call->first_input;
+    const bool is_batch = first && first->axes == 4;
+    const fov_image wanted = {.width = size.width,
+                              .height = size.height,
+                              .channels = channels,
+                              .batch = is_batch ? first->image.batch : 1,
+                              .depth = depth};
+    return provide_output(call, output, &wanted, is_batch ? 4 : channels > 1 ? 3 : 2);
 }

@@ -54,7 +54,8 @@ typedef struct fov_backend {
     fov_status (*create_stream)(fov_device *device, void **stream);
     void (*destroy_stream)(fov_device *device, void *stream);
     fov_status (*finish)(fov_device *device, void *stream);
-    // Makes `later` wait for what `earlier` holds now, without blocking the host.
+    // Makes `later` wait for what `earlier` holds now, without blocking the host. Needs the
+    // device's lock.
     fov_status (*order)(fov_device *device, void *later, void *earlier);
     // Host memory is done with on return.
     fov_status (*copy)(fov_device *device, void *stream, const fov_copy_rect *rect);

@@ -3,6 +3,8 @@
 
 #include "core/queue.h"
 
+#include <foveal/interop.h>
+
 #include <stdlib.h>
 
 enum {
@@ -166,7 +168,7 @@ fov_buffer *fov_buffer_retain(fov_buffer *buffer)
     return buffer;
 }
 
-void fov_buffer_release(fov_buffer **buffer)
+static void drop_reference(fov_buffer **buffer, bool wait)
 {
     if (!buffer || !*buffer)
         return;
@@ -179,7 +181,7 @@ void fov_buffer_release(fov_buffer **buffer)
     if (!on_cpu && fov_gpu_lost_to_fork()) {
         free(released);  // The memory is the parent's.
     } else if (released->capacity == 0) {
-        if (!on_cpu)
+        if (!on_cpu && wait)
             fov_buffer_wait(released);
         if (released->release)
             released->release(released->context);
@@ -189,6 +191,16 @@ void fov_buffer_release(fov_buffer **buffer)
     } else {
         return_to_pool(released);
     }
+}
+
+void fov_buffer_release(fov_buffer **buffer)
+{
+    drop_reference(buffer, true);
+}
+
+void fov_buffer_abandon(fov_buffer **buffer)
+{
+    drop_reference(buffer, false);
 }
 
 void *fov_buffer_memory(const fov_buffer *buffer)

@@ -2,11 +2,18 @@
 
 #include "core/buffer.h"
 
+#include <foveal/interop.h>
+
 #include <stdlib.h>
 
 fov_device *fov_queue_device(const fov_queue *queue)
 {
     return queue ? queue->device : fov_cpu_device();
+}
+
+void *fov_queue_stream(const fov_queue *queue)
+{
+    return queue ? queue->stream : NULL;
 }
 
 static fov_status attach_stream(fov_queue *queue, const fov_queue_params *params)
@@ -71,6 +78,7 @@ void fov_queue_destroy(fov_queue **queue)
         return;
     if (!fov_queue_is_cpu(*queue) && !fov_gpu_lost_to_fork())
         detach_stream(*queue);
+    fov_buffer_release(&(fov_buffer *){(*queue)->tickets});
     free(*queue);
     *queue = NULL;
 }
@@ -92,6 +100,14 @@ static fov_queue *last_user(const fov_buffer *buffer)
     return queue;
 }
 
+// Needs the device's lock.
+static fov_status follow_last_user(void *stream, const fov_buffer *buffer)
+{
+    const fov_queue *earlier = last_user(buffer);
+    return earlier ? buffer->device->backend->order(buffer->device, stream, earlier->stream)
+                   : FOV_OK;
+}
+
 fov_status fov_queue_acquire(fov_queue *queue, fov_buffer *buffer)
 {
     if (buffer->last_queue_id == queue->id)
@@ -99,13 +115,32 @@ fov_status fov_queue_acquire(fov_queue *queue, fov_buffer *buffer)
 
     fov_device *device = queue->device;
     pthread_mutex_lock(&device->lock);
-    const fov_queue *earlier = last_user(buffer);
-    const fov_status status =
-        earlier ? device->backend->order(device, queue->stream, earlier->stream) : FOV_OK;
+    const fov_status status = follow_last_user(queue->stream, buffer);
     if (status == FOV_OK)
         buffer->last_queue_id = queue->id;
     pthread_mutex_unlock(&device->lock);
     return status;
+}
+
+fov_status fov_stream_follow(void *stream, fov_buffer *buffer)
+{
+    pthread_mutex_lock(&buffer->device->lock);
+    const fov_status status = follow_last_user(stream, buffer);
+    pthread_mutex_unlock(&buffer->device->lock);
+    return status;
+}
+
+fov_status fov_buffer_hand_over(fov_buffer *buffer, fov_queue *queue)
+{
+    if (!buffer)
+        return FAIL(FOV_ERR_ARGUMENT, "buffer: is NULL");
+    if (buffer->device != fov_queue_device(queue))
+        return FAIL(FOV_ERR_DEVICE, "buffer: is on %s, but the queue is on %s",
+                    buffer->device->name, fov_queue_device(queue)->name);
+    if (fov_queue_is_cpu(queue))
+        return FOV_OK;
+    TRY(fov_device_check(queue->device));
+    return fov_queue_acquire(queue, buffer);
 }
 
 void fov_buffer_wait(fov_buffer *buffer)

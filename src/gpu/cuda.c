@@ -1,7 +1,6 @@
 // The CUDA back end: the driver API, on each device's primary context.
 #include "core/buffer.h"
-#include "gpu/cuda_api.h"
-#include "gpu/library.h"
+#include "gpu/cuda_context.h"
 #include "gpu/nvrtc.h"
 
 #include <stdio.h>
@@ -10,11 +9,11 @@
 typedef struct cuda_state {
     void *context;
     int capability;
+    void *order_event;  // Made at first use. The device's lock guards it.
 } cuda_state;
 
-static struct {
-    CUDA_API(LIBRARY_FIELD)
-} cuda;
+static cuda_driver cuda;
+static _Thread_local bool context_pushed;
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static fov_outcome startup;
@@ -30,17 +29,27 @@ static fov_status check(int result, const char *action)
                 "CUDA could not %s: %s (%d)", action, text ? text : "unknown error", result);
 }
 
-// Calls go between enter and leave, which keep the calling thread's own context as it was.
-static fov_status enter(const fov_device *device)
+const cuda_driver *fov_cuda_driver(void)
 {
-    const cuda_state *state = device->state;
-    return check(cuda.cuCtxPushCurrent_v2(state->context), "use the device");
+    return &cuda;
 }
 
-static fov_status leave(int result, const char *action)
+// Beside PyTorch or CuPy the context is current already, and asking is cheaper than pushing.
+fov_status fov_cuda_enter(const fov_device *device)
+{
+    const cuda_state *state = device->state;
+    void *current = NULL;
+    cuda.cuCtxGetCurrent(&current);
+    context_pushed = current != state->context;
+    return context_pushed ? check(cuda.cuCtxPushCurrent_v2(state->context), "use the device")
+                          : FOV_OK;
+}
+
+fov_status fov_cuda_leave(int result, const char *action)
 {
     void *context;
-    cuda.cuCtxPopCurrent_v2(&context);
+    if (context_pushed)
+        cuda.cuCtxPopCurrent_v2(&context);
     return check(result, action);
 }
 
@@ -93,7 +102,7 @@ static fov_status cuda_open(fov_device *device)
     TRY(check(cuda.cuDeviceTotalMem_v2(&memory_bytes, handle), "measure the device"));
     TRY(check(cuda.cuDevicePrimaryCtxRetain(&context, handle), "open the device"));
 
-    cuda_state *state = malloc(sizeof *state);
+    cuda_state *state = calloc(1, sizeof *state);
     if (!state)
         return FAIL(FOV_ERR_MEMORY, "out of memory for a device");
     state->context = context;
@@ -114,47 +123,48 @@ static fov_status cuda_open(fov_device *device)
 
 static fov_status cuda_allocate(fov_device *device, size_t bytes, void **memory)
 {
-    TRY(enter(device));
-    return leave(cuda.cuMemAlloc_v2(memory, bytes), "allocate memory");
+    TRY(fov_cuda_enter(device));
+    return fov_cuda_leave(cuda.cuMemAlloc_v2(memory, bytes), "allocate memory");
 }
 
 // The driver waits for pending work itself. While the process exits it may be gone already.
 static void cuda_free(fov_device *device, void *memory)
 {
-    if (enter(device) == FOV_OK)
-        leave(cuda.cuMemFree_v2(memory), "free memory");
+    if (fov_cuda_enter(device) == FOV_OK)
+        fov_cuda_leave(cuda.cuMemFree_v2(memory), "free memory");
 }
 
 static fov_status cuda_create_stream(fov_device *device, void **stream)
 {
-    TRY(enter(device));
-    return leave(cuda.cuStreamCreate(stream, CU_STREAM_NON_BLOCKING), "create a stream");
+    TRY(fov_cuda_enter(device));
+    return fov_cuda_leave(cuda.cuStreamCreate(stream, CU_STREAM_NON_BLOCKING), "create a stream");
 }
 
 static void cuda_destroy_stream(fov_device *device, void *stream)
 {
-    if (enter(device) == FOV_OK)
-        leave(cuda.cuStreamDestroy_v2(stream), "destroy a stream");
+    if (fov_cuda_enter(device) == FOV_OK)
+        fov_cuda_leave(cuda.cuStreamDestroy_v2(stream), "destroy a stream");
 }
 
 static fov_status cuda_finish(fov_device *device, void *stream)
 {
-    TRY(enter(device));
-    return leave(cuda.cuStreamSynchronize(stream), "finish its work");
+    TRY(fov_cuda_enter(device));
+    return fov_cuda_leave(cuda.cuStreamSynchronize(stream), "finish its work");
 }
 
 static fov_status cuda_order(fov_device *device, void *later, void *earlier)
 {
-    TRY(enter(device));
-    void *event;
-    int result = cuda.cuEventCreate(&event, CU_EVENT_DISABLE_TIMING);
-    if (result == 0) {
-        result = cuda.cuEventRecord(event, earlier);
-        if (result == 0)
-            result = cuda.cuStreamWaitEvent(later, event, 0);
-        cuda.cuEventDestroy_v2(event);
-    }
-    return leave(result, "order two streams");
+    TRY(fov_cuda_enter(device));
+    // A wait takes the event as it is then, so one event serves every time.
+    cuda_state *state = device->state;
+    int result = 0;
+    if (!state->order_event)
+        result = cuda.cuEventCreate(&state->order_event, CU_EVENT_DISABLE_TIMING);
+    if (result == 0)
+        result = cuda.cuEventRecord(state->order_event, earlier);
+    if (result == 0)
+        result = cuda.cuStreamWaitEvent(later, state->order_event, 0);
+    return fov_cuda_leave(result, "order two streams");
 }
 
 static cuda_copy_side describe_side(const fov_copy_side *side)
@@ -170,14 +180,14 @@ static fov_status cuda_copy(fov_device *device, void *stream, const fov_copy_rec
 {
     const cuda_copy_2d copy = {describe_side(&rect->src), describe_side(&rect->dst),
                                rect->row_bytes, rect->rows};
-    TRY(enter(device));
+    TRY(fov_cuda_enter(device));
     int result = copy.rows == 1
                      ? cuda.cuMemcpyAsync(copy.dst.device, copy.src.device, copy.row_bytes, stream)
                      : cuda.cuMemcpy2DAsync_v2(&copy, stream);
     // The host's memory may be pinned, and then the driver returns before it is done with it.
     if (result == 0 && (rect->src.on_host || rect->dst.on_host))
         result = cuda.cuStreamSynchronize(stream);
-    return leave(result, "copy");
+    return fov_cuda_leave(result, "copy");
 }
 
 static fov_status cuda_compile(fov_device *device, const char *source, fov_bytes *binary)
@@ -188,14 +198,14 @@ static fov_status cuda_compile(fov_device *device, const char *source, fov_bytes
 
 static fov_status cuda_load(fov_device *device, const fov_bytes *binary, void **module)
 {
-    TRY(enter(device));
-    return leave(cuda.cuModuleLoadData(module, binary->data), "load a kernel");
+    TRY(fov_cuda_enter(device));
+    return fov_cuda_leave(cuda.cuModuleLoadData(module, binary->data), "load a kernel");
 }
 
 static fov_status cuda_find(fov_device *device, void *module, const char *entry, void **function)
 {
-    TRY(enter(device));
-    return leave(cuda.cuModuleGetFunction(function, module, entry), "find a kernel");
+    TRY(fov_cuda_enter(device));
+    return fov_cuda_leave(cuda.cuModuleGetFunction(function, module, entry), "find a kernel");
 }
 
 static fov_status cuda_launch(fov_device *device, void *stream, void *function,
@@ -204,11 +214,11 @@ static fov_status cuda_launch(fov_device *device, void *stream, void *function,
     void *values[FOV_MAX_KERNEL_ARGS];
     for (int i = 0; i < arg_count; i++)
         values[i] = args[i].buffer ? &args[i].buffer->memory : (void *)args[i].value;
-    TRY(enter(device));
-    return leave(cuda.cuLaunchKernel(function, grid->groups[0], grid->groups[1], grid->groups[2],
-                                     grid->threads[0], grid->threads[1], 1, 0, stream, values,
-                                     NULL),
-                 "launch a kernel");
+    TRY(fov_cuda_enter(device));
+    return fov_cuda_leave(cuda.cuLaunchKernel(function, grid->groups[0], grid->groups[1],
+                                              grid->groups[2], grid->threads[0], grid->threads[1],
+                                              1, 0, stream, values, NULL),
+                          "launch a kernel");
 }
 
 const fov_backend fov_cuda_backend = {

@@ -8,6 +8,7 @@
 enum {
     CUDA_ERROR_OUT_OF_MEMORY = 2,
     CUDA_ERROR_NO_DEVICE = 100,
+    CUDA_ERROR_NOT_READY = 600,
 
     CU_ATTRIBUTE_WARP_SIZE = 10,
     CU_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
@@ -16,6 +17,7 @@ enum {
 
     CU_STREAM_NON_BLOCKING = 1,
     CU_EVENT_DISABLE_TIMING = 2,
+    CU_CAPTURE_MODE_RELAXED = 2,
     CU_MEMORY_HOST = 1,
     CU_MEMORY_DEVICE = 2,
 };
@@ -43,6 +45,8 @@ typedef struct cuda_copy_2d {
     X(int, cuDeviceGetAttribute, (int *value, int attribute, int device))                          \
     X(int, cuDeviceTotalMem_v2, (size_t *bytes, int device))                                       \
     X(int, cuDevicePrimaryCtxRetain, (void **context, int device))                                 \
+    X(int, cuCtxGetCurrent, (void **context))                                                      \
+    X(int, cuCtxSynchronize, (void))                                                               \
     X(int, cuCtxPushCurrent_v2, (void *context))                                                   \
     X(int, cuCtxPopCurrent_v2, (void **context))                                                   \
     X(int, cuMemAlloc_v2, (void **memory, size_t bytes))                                           \
@@ -53,8 +57,12 @@ typedef struct cuda_copy_2d {
     X(int, cuStreamDestroy_v2, (void *stream))                                                     \
     X(int, cuStreamSynchronize, (void *stream))                                                    \
     X(int, cuStreamWaitEvent, (void *stream, void *event, unsigned flags))                         \
+    X(int, cuStreamIsCapturing, (void *stream, int *status))                                       \
+    X(int, cuThreadExchangeStreamCaptureMode, (int *mode))                                         \
     X(int, cuEventCreate, (void **event, unsigned flags))                                          \
     X(int, cuEventRecord, (void *event, void *stream))                                             \
+    X(int, cuEventQuery, (void *event))                                                            \
+    X(int, cuEventSynchronize, (void *event))                                                      \
     X(int, cuEventDestroy_v2, (void *event))                                                       \
     X(int, cuModuleLoadData, (void **module, const void *code))                                    \
     X(int, cuModuleGetFunction, (void **function, void *module, const char *name))                 \

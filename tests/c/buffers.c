@@ -62,6 +62,37 @@ TEST(buffer_waits_for_queued_work_before_it_releases_foreign_memory)
     REQUIRE(gpu->finishes == 1 && gpu->frees == 0);
 }
 
+TEST(buffer_that_is_handed_over_orders_the_queues_and_can_be_abandoned_without_waiting)
+{
+    fake_gpu *gpu = open_fake_gpu();
+    fov_queue *theirs = extra_queue(gpu->device), *ours = extra_queue(gpu->device);
+    int releases = 0;
+    fov_buffer *buffer;
+    REQUIRE_OK(fov_buffer_wrap(gpu->device, scratch(16), 16, count_release, &releases, &buffer));
+    REQUIRE_ERROR(fov_buffer_hand_over(buffer, NULL), FOV_ERR_DEVICE, "the queue is on cpu");
+    REQUIRE_OK(fov_buffer_hand_over(buffer, theirs));
+    REQUIRE_OK(fov_queue_acquire(ours, buffer));
+    REQUIRE(gpu->orders == 1 && gpu->awaited == fov_queue_stream(theirs));
+    REQUIRE_OK(fov_buffer_hand_over(buffer, theirs));
+    REQUIRE(gpu->orders == 2 && gpu->awaited == fov_queue_stream(ours));
+    fov_buffer_abandon(&buffer);
+    REQUIRE(!buffer && releases == 1 && gpu->finishes == 0);
+}
+
+TEST_TARGETS(fence_exists_only_on_cuda)
+{
+    fov_fence *fence = NULL;
+    const fov_status status = fov_fence_create(t->queue, &fence);
+    if (t->device->backend == &fov_cuda_backend)
+        REQUIRE(status == FOV_OK && fence);
+    else
+        REQUIRE_ERROR(status, FOV_ERR_UNSUPPORTED, "queue: CUDA is needed");
+    fov_fence_wait(fence);
+    REQUIRE(fov_fence_passed(fence));
+    fov_fence_destroy(&fence);
+    REQUIRE(!fence);
+}
+
 TEST(buffer_pool_reuses_near_sizes_but_keeps_views_to_the_size_asked)
 {
     fake_gpu *gpu = open_fake_gpu();

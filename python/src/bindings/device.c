@@ -54,11 +54,11 @@ BINDING(device_info, "device='auto'",
 static fov_status transfer(fov_queue *from, fov_queue *to, const fov_image *src,
                            const fov_image *dst)
 {
-    if (!from || !to || from == to)
+    if (!from || !to || fov_queue_device(from) == fov_queue_device(to))
         return fov_copy(from ? from : to, src, dst);
     fov_image host = {0};
-    fov_status status =
-        fov_image_create(NULL, src->width, src->height, src->channels, src->depth, &host);
+    fov_status status = fov_image_create_batch(NULL, src->width, src->height, src->channels,
+                                               src->depth, src->batch, &host);
     if (status == FOV_OK)
         status = fov_copy(from, src, &host);
     if (status == FOV_OK)
@@ -89,6 +89,8 @@ BINDING(synchronize, "", "Waits until every device has finished its work. Only t
     if (!args_end(call))
         return NULL;
     RUN(call, finish_queues());
+    if (!finish_streams())
+        return NULL;
     Py_RETURN_NONE;
 }
 

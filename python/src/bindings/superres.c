@@ -12,6 +12,7 @@ typedef struct clip {
     int scale;
     operand model;  // Of the results: only a shape.
     bool gives_images;
+    foreign_array gives_like;  // Only a library and a device.
 } clip;
 
 static const choice presets[] = {
@@ -94,14 +95,19 @@ BINDING(superres_push, "resolver, frame", "Takes a copy of the next frame.")
         return NULL;
     if (frame->axes == 1)  // Most likely the rows of one picture, given in place of a clip.
         return fail(call, PyExc_ValueError, "frame: has 1 axis, but must have 2 or 3");
+    if (frame->axes == 4)
+        return fail(call, PyExc_ValueError, "frame: has 4 axes, but must have 2 or 3");
 
     RUN(call, fov_superres_push(state->resolver, &frame->image));
     if (state->model.axes == 0) {
         state->model.image = (fov_image){.width = frame->image.width * state->scale,
                                          .height = frame->image.height * state->scale,
-                                         .channels = frame->image.channels};
+                                         .channels = frame->image.channels,
+                                         .batch = 1};
         state->model.axes = frame->axes;
         state->gives_images = call->gives_images;
+        if (call->gives_like)
+            state->gives_like = *call->gives_like;
     }
     Py_RETURN_NONE;
 }
@@ -126,6 +132,7 @@ BINDING(superres_pull, "resolver", "The next result, or None if none is ready.")
 
     call->queue = state->queue;
     call->gives_images = state->gives_images;
+    call->gives_like = state->gives_like.library ? &state->gives_like : NULL;
     if (!output_like(call, dst, &state->model, FOV_U8))
         return NULL;
     RUN(call, fov_superres_pull(state->resolver, &dst->image));
