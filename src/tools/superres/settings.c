@@ -23,18 +23,16 @@ static const int flow_passes[] = {
 // At x2, x3 and x4.
 static const float prior_weights[] = {0.012F, 0.005F, 0.003F};
 
-// In input pixels. Real lenses and reductions blur at least this much, and undoing too little is
-// only soft, where undoing too much rings.
-#define MILD_BLUR_WIDTH 0.875
-
-// Keys's cubic with a = -0.5, stretched to `width` result pixels a unit.
-static stage_taps cubic_taps(double width)
+// Keys's cubic with a = -0.5, mixed with a share of a box, stretched to `width` result pixels.
+static stage_taps cubic_taps(double width, double box_share)
 {
     double weights[STAGE_MAX_RADIUS + 1];
     const int radius = (int)ceil(2 * width) - 1;
     for (int i = 0; i <= radius; i++) {
-        const double t = i / width;
-        weights[i] = t <= 1 ? (1.5 * t - 2.5) * t * t + 1 : ((-0.5 * t + 2.5) * t - 4) * t + 2;
+        const double t = i / width, box = fmin(1, fmax(0, width / 2 + 0.5 - i));
+        const double cubic =
+            t <= 1 ? (1.5 * t - 2.5) * t * t + 1 : ((-0.5 * t + 2.5) * t - 4) * t + 2;
+        weights[i] = cubic + box_share * (box - cubic);
     }
     return fov_stage_normalised(weights, radius);
 }
@@ -42,12 +40,15 @@ static stage_taps cubic_taps(double width)
 static stage_taps camera_taps(const fov_superres_params *options)
 {
     // Sampling the estimate bilinearly blurs it too, which matters most on a coarse grid.
-    const double narrowing = 1 - 0.2 / (options->scale * options->scale);
+    const double scale = options->scale, narrowing = 0.2 / (scale * scale);
     if (options->blur == FOV_BLUR_GAUSSIAN)
-        return fov_stage_gaussian(options->sigma * narrowing,
+        return fov_stage_gaussian(options->sigma * (1 - narrowing),
                                   MIN_OF((int)ceil(3 * options->sigma), STAGE_MAX_RADIUS));
-    return cubic_taps(options->scale * (options->blur == FOV_BLUR_BICUBIC ? 1 : MILD_BLUR_WIDTH) *
-                      narrowing);
+    if (options->blur == FOV_BLUR_BICUBIC)
+        return cubic_taps(scale * (1 - narrowing), 0);
+    // Halfway between a resizer and a sensor's pixel, and on the sharp side, since undoing too much
+    // rings. Both stop the input's own pitch, which would otherwise show as a grid.
+    return cubic_taps(scale * (1 - 4 * narrowing), 0.5);
 }
 
 static fov_status check_options(const fov_superres_params *options)
