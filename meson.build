@@ -29,4 +29,5 @@ subdir('cli')
 subdir('python')
 if get_option('tests')
   subdir('tests')
+  subdir('bench')
 endif

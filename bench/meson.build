@@ -1,0 +1,1 @@
+executable('copy-rate', 'copy_rate.c', dependencies: foveal_dep)
