@@ -12,12 +12,15 @@ from foveal._core import (
     convert,
     device_info,
     devices,
+    dot,
     flow_dis,
     set_threads,
+    set_to,
     synchronize,
     threads,
     upload,
 )
+from foveal._fuse import fuse
 from foveal._superres import superres
 
 __all__ = [
@@ -28,8 +31,11 @@ __all__ = [
     "cv",
     "device_info",
     "devices",
+    "dot",
     "flow_dis",
+    "fuse",
     "set_threads",
+    "set_to",
     "superres",
     "synchronize",
     "threads",

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from pathlib import Path
 
 import cv2
@@ -10,18 +11,20 @@ import pytest
 from foveal import _core, cv
 
 CV_NAMES = [name for name in vars(cv) if not name.startswith("_")]
+CONSTANTS = [name for name in CV_NAMES if isinstance(getattr(cv, name), int)]
+ONLY_IN_CPP = ["minMaxIdx"]
 
 
-@pytest.mark.parametrize("name", [name for name in CV_NAMES if name.isupper()])
+@pytest.mark.parametrize("name", CONSTANTS)
 def test_constants_are_those_of_cv2(name):
     assert getattr(cv, name) == getattr(cv2, name)
 
 
-@pytest.mark.parametrize("name", [name for name in CV_NAMES if not name.isupper()])
+@pytest.mark.parametrize("name", sorted({*CV_NAMES} - {*CONSTANTS, *ONLY_IN_CPP}))
 def test_arguments_are_those_of_cv2(name):
-    # cv2's docstrings begin "resize(src, dsize[, dst[, fx]]) -> dst".
-    listed = getattr(cv2, name).__doc__.split("(")[1].split(")")[0]
-    theirs = [word.strip("[] ") for word in listed.split(",")]
+    # cv2's docstrings have a line "resize(src, dsize[, dst[, fx]]) -> dst" for each form.
+    forms = re.findall(rf"^{name}\((.*)\) ->", getattr(cv2, name).__doc__, re.MULTILINE)
+    theirs = max((re.findall(r"\w+", form) for form in forms), key=len)
     assert list(inspect.signature(getattr(cv, name)).parameters) == theirs
 
 
