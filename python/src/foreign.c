@@ -167,7 +167,7 @@ static bool consume(PyObject *capsule, const char *name, foreign_array *array, a
         return refuse(PyExc_ValueError, name, "is no DLPack capsule, or has been used already");
     void *contents = PyCapsule_GetPointer(capsule, is_legacy ? DL_LEGACY_CAPSULE : DL_CAPSULE);
     const char *used = is_legacy ? DL_LEGACY_CAPSULE_USED : DL_CAPSULE_USED;
-    array->keeper = PyCapsule_New(contents, used, delete_tensor);
+    array->keeper = contents ? PyCapsule_New(contents, used, delete_tensor) : NULL;
     if (!array->keeper)
         return false;
     PyCapsule_SetName(capsule, used);
@@ -300,14 +300,17 @@ static PyObject *create_on_device(const foreign_array *like, const fov_image *im
     array_layout layout = layout_of_image(image, axes, NULL);
     layout.depth = FOV_U8;  // For strides in elements.
     layout_pack(&layout);
-    PyObject *parts[] = {axes_tuple(layout.shape, axes), axes_tuple(layout.strides, axes),
-                         PyLong_FromLong(image->depth), PyLong_FromLong(like->place.index)};
-    PyObject *created = NULL;
-    if (parts[0] && parts[1] && parts[2] && parts[3])
-        created = PyObject_CallFunctionObjArgs(like->library->empty, parts[0], parts[1], parts[2],
-                                               parts[3], NULL);
-    for (int i = 0; i < COUNT_OF(parts); i++)
-        Py_XDECREF(parts[i]);
+    PyObject *shape = axes_tuple(layout.shape, axes);
+    PyObject *strides = shape ? axes_tuple(layout.strides, axes) : NULL;
+    PyObject *depth = strides ? PyLong_FromLong(image->depth) : NULL;
+    PyObject *index = depth ? PyLong_FromLong(like->place.index) : NULL;
+    PyObject *created = index ? PyObject_CallFunctionObjArgs(like->library->empty, shape, strides,
+                                                             depth, index, NULL)
+                              : NULL;
+    Py_XDECREF(index);
+    Py_XDECREF(depth);
+    Py_XDECREF(strides);
+    Py_XDECREF(shape);
     return created;
 }
 

@@ -117,7 +117,10 @@ static bool slice_axis(fov_image *view, image_axis axis, PyObject *slice)
     Py_ssize_t start, stop, step;
     if (PySlice_Unpack(slice, &start, &stop, &step) < 0)
         return false;
-    const int whole = (int[]){view->batch, view->height, view->width, view->channels}[axis];
+    const int whole = axis == IMAGES    ? view->batch
+                      : axis == ROWS    ? view->height
+                      : axis == COLUMNS ? view->width
+                                        : view->channels;
     const int length = (int)PySlice_AdjustIndices(whole, &start, &stop, step);
     if (length == 0)
         return refuse_index("the slice is empty, which an Image cannot be");

@@ -120,11 +120,15 @@ bool layout_of_ndarray(PyObject *object, array_layout *layout)
     if (Py_TYPE(object) != numpy_api[NUMPY_ARRAY_TYPE])
         return false;
     const numpy_array *array = (const numpy_array *)object;
-    for (int depth = 0; depth < COUNT_OF(dtypes); depth++) {
+    for (int depth = 0; depth < COUNT_OF(dtype_names); depth++) {
         if (array->dtype != dtypes[depth])
             continue;
-        *layout = (array_layout){array->data, array->axes, .depth = (fov_depth)depth,
-                                 .has_depth = true, .read_only = !(array->flags & NUMPY_WRITEABLE)};
+        layout->data = array->data;
+        layout->axes = array->axes;
+        layout->depth = (fov_depth)depth;
+        layout->has_depth = true;
+        layout->is_bool = false;
+        layout->read_only = !(array->flags & NUMPY_WRITEABLE);
         read_axes(layout, array->shape, array->strides);
         return true;
     }

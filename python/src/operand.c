@@ -15,7 +15,14 @@ operand *add_operand(py_call *call, const char *name)
         return &call->operands[0];
     }
     operand *added = &call->operands[call->operand_count++];
-    *added = (operand){name};
+    // Clearing all of it would take a tenth of a small call's time.
+    added->name = name;
+    added->image = (fov_image){0};
+    added->axes = 0;
+    added->object = added->buffer.obj = NULL;
+    added->foreign = (foreign_array){0};
+    added->packed = NULL;
+    added->is_given_output = added->is_new = false;
     return added;
 }
 

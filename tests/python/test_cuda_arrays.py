@@ -154,6 +154,17 @@ def test_reads_bool_as_bytes(library, noise):
     assert cv.sumElems(library.put(mask))[0] == mask.sum()
 
 
+def test_masks_scalars_and_fused_functions_take_arrays(library, noise):
+    a, b, mask = noise((9, 11, 3)), noise((9, 11, 3)), noise((9, 11)) > 100
+    on_gpu = [library.put(each) for each in (a, b, mask)]
+    got = cv.add(on_gpu[0], on_gpu[1], mask=on_gpu[2])
+    assert_array_equal(library.get(got), cv.add(a, b, mask=mask))
+    assert_array_equal(library.get(cv.subtract(200, on_gpu[0])), cv.subtract(200, a))
+    fused = foveal.fuse(lambda x, y: cv.add(cv.absdiff(x, y), 5))
+    assert_array_equal(library.get(fused(*on_gpu[:2])), fused(a, b))
+    assert cv.norm(*on_gpu[:2], cv.NORM_L1) == cv.norm(a, b, cv.NORM_L1)
+
+
 def test_refuses_what_needs_a_copy(library):
     array = ones(library)
     with pytest.raises(ValueError, match=r"^src: on a GPU each row must be contiguous"):

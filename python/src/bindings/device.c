@@ -84,7 +84,7 @@ BINDING(upload, "array, device='auto'",
     return result(dst);
 }
 
-BINDING(synchronize, "", "Waits until every device has finished its work. Only timing needs this.")
+BINDING(synchronize, "", "Waits until every device has finished its work.")
 {
     if (!args_end(call))
         return NULL;
