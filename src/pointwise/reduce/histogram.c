@@ -64,14 +64,15 @@ static void count_part(void *context, int index)
     fov_visit_runs(&job->views, fov_part_start(pixels, job->tasks, index),
                    fov_part_start(pixels, job->tasks, index + 1),
                    copies > 1 ? count_bytes : count_words, &task);
-    for (int i = job->bins; i < copies * job->bins; i++)
-        task.counts[i % BYTE_BINS] += task.counts[i];
-    for (int bin = 0; bin < job->bins; bin++) {
-        if (job->tasks == 1)
-            job->counts[bin] += task.counts[bin];
-        else if (task.counts[bin])
+    for (int copy = 1; copy < copies; copy++)
+        for (int bin = 0; bin < BYTE_BINS; bin++)
+            task.counts[bin] += task.counts[copy * BYTE_BINS + bin];
+    const bool alone = job->tasks == 1;
+    for (int bin = 0; alone && bin < job->bins; bin++)
+        job->counts[bin] += task.counts[bin];
+    for (int bin = 0; !alone && bin < job->bins; bin++)
+        if (task.counts[bin])
             add_atomically(&job->counts[bin], task.counts[bin]);
-    }
     free(task.counts);
 }
 

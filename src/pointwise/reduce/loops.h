@@ -20,7 +20,14 @@ typedef union column_sums {
     double reals[COLUMNS];
 } column_sums;
 
-typedef void term_loop(column_sums *sums, const void *a, const void *b, int64_t rounds);
+typedef struct term_operands {
+    const uint8_t *a, *b;
+    // What the loop asks the cache for as it goes, at the pace of a. A pass over elements that are
+    // already near would otherwise leave memory idle.
+    const uint8_t *ahead[2];
+} term_operands;
+
+typedef void term_loop(column_sums *sums, const term_operands *operands, int64_t rounds);
 
 // Updates the least and the greatest. A place is `first` plus an element's index. The mask may be
 // NULL, and else has a byte for each element.
@@ -32,6 +39,7 @@ typedef void blank_loop(void *out, const void *in, const uint8_t *mask, int coun
 
 typedef struct reduce_loops {
     term_loop *term[DEPTH_F64 + 1][TERM_PEAK + 1][2];  // Without b, and with it.
+    term_loop *pooled_byte_squares[2];                 // Faster, but they mix the columns.
     extremes_loop *extremes[DEPTH_F64 + 1];
     blank_loop *blank[DEPTH_F64 + 1];
     int (*count_selected)(const uint8_t *mask, int count);

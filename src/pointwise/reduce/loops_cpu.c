@@ -1,15 +1,36 @@
 #include "pointwise/reduce/loops.h"
 
 #include "pointwise/reduce/terms.h"
-#include "simd/simd.h"
+#include "simd/bytes.h"
+
+enum {
+    CACHE_LINE = 64
+};
+
+INLINE void fetch_ahead(const term_operands *operands, bool has_b, int64_t offset, size_t bytes)
+{
+    UNROLL
+    for (size_t line = 0; line < bytes; line += CACHE_LINE) {
+        __builtin_prefetch(operands->ahead[0] + offset + line);
+        if (has_b)
+            __builtin_prefetch(operands->ahead[1] + offset + line);
+    }
+}
+
+#define FOR_ROWS(at, first, end, width)                                                            \
+    for (int64_t at = first;                                                                       \
+         at < (end) &&                                                                             \
+         (fetch_ahead(&in, has_b, at * (int64_t)sizeof *a, (width) * sizeof *a), true);            \
+         at += (width))
 
 // Adds in `narrow`, which has more lanes, for as many rows of `width` as cannot overflow it.
 #define ADD_INTEGERS(depth, narrow, width, safe_rows)                                              \
-    for (int64_t left = rounds * (ROUND / (width)); left > 0; left -= (safe_rows)) {               \
+    for (int64_t first = 0, end; first < count; first = end) {                                     \
         narrow partial[width] = {0};                                                               \
-        for (int64_t rows = MIN_OF(left, safe_rows); rows > 0; rows--, a += (width), b += (width)) \
-            for (int i = 0; i < (width); i++)                                                      \
-                partial[i] += (narrow)integer_term_##depth(term, a[i], has_b ? b[i] : 0);          \
+        end = MIN_OF(count, first + (int64_t)(safe_rows) * (width));                               \
+        FOR_ROWS(at, first, end, width)                                                            \
+        for (int i = 0; i < (width); i++)                                                          \
+            partial[i] += (narrow)integer_term_##depth(term, a[at + i], has_b ? b[at + i] : 0);    \
         for (int start = 0; start < (width); start += COLUMNS)                                     \
             for (int i = 0; i < COLUMNS; i++)                                                      \
                 sums->integers[i] += partial[start + i];                                           \
@@ -19,27 +40,33 @@
     {                                                                                              \
         double partial[COLUMNS];                                                                   \
         memcpy(partial, sums->reals, sizeof partial);                                              \
-        for (int64_t at = 0; at < rounds * ROUND; at += COLUMNS)                                   \
-            for (int i = 0; i < COLUMNS; i++)                                                      \
-                partial[i] += real_term_##depth(term, a[at + i], has_b ? b[at + i] : 0);           \
+        FOR_ROWS(at, 0, count, COLUMNS)                                                            \
+        for (int i = 0; i < COLUMNS; i++)                                                          \
+            partial[i] += real_term_##depth(term, a[at + i], has_b ? b[at + i] : 0);               \
         memcpy(sums->reals, partial, sizeof partial);                                              \
     }
 
 #define FIND_PEAK(depth)                                                                           \
     {                                                                                              \
-        PEAK_TYPE(depth) peak = (PEAK_TYPE(depth))sums->integers[0];                               \
-        for (int64_t i = 0; i < rounds * ROUND; i++) {                                             \
-            const PEAK_TYPE(depth) key = peak_##depth(a[i], has_b ? b[i] : 0);                     \
-            peak = key > peak ? key : peak;                                                        \
+        enum {                                                                                     \
+            WIDTH = ROUND / sizeof *a                                                              \
+        };                                                                                         \
+        PEAK_TYPE(depth) peaks[WIDTH] = {0}, peak = (PEAK_TYPE(depth))sums->integers[0];           \
+        FOR_ROWS(at, 0, count, WIDTH)                                                              \
+        for (int i = 0; i < WIDTH; i++) {                                                          \
+            const PEAK_TYPE(depth) key = peak_##depth(a[at + i], has_b ? b[at + i] : 0);           \
+            peaks[i] = MAX_OF(peaks[i], key);                                                      \
         }                                                                                          \
+        for (int i = 0; i < WIDTH; i++)                                                            \
+            peak = MAX_OF(peak, peaks[i]);                                                         \
         sums->integers[0] = (int64_t)peak;                                                         \
     }
 
 #define TERM_BODY(depth)                                                                           \
-    INLINE void accumulate_##depth(int term, bool has_b, column_sums *sums,                        \
-                                   const TYPE_OF(depth) * a, const TYPE_OF(depth) * b,             \
-                                   int64_t rounds)                                                 \
+    INLINE void accumulate_##depth(int term, bool has_b, column_sums *sums, term_operands in,      \
+                                   int64_t count)                                                  \
     {                                                                                              \
+        const TYPE_OF(depth) *a = (const void *)in.a, *b = (const void *)in.b;                     \
         const bool multiplies = term == TERM_SQUARE || term == TERM_PRODUCT;                       \
         const size_t term_bytes = sizeof *a * (multiplies ? 2 : 1);                                \
         if (term == TERM_PEAK)                                                                     \
@@ -55,11 +82,86 @@
     }
 
 #define TERM_LOOP(depth, term, has_b)                                                              \
-    static void loop_##depth##_##term##_##has_b(column_sums *sums, const void *a, const void *b,   \
+    static void loop_##depth##_##term##_##has_b(column_sums *sums, const term_operands *operands,  \
                                                 int64_t rounds)                                    \
     {                                                                                              \
-        accumulate_##depth(TERM_##term, has_b, sums, a, (has_b) ? b : a, rounds);                  \
+        accumulate_##depth(TERM_##term, has_b, sums, *operands, rounds *ROUND);                    \
     }
+
+typedef int16_t halves __attribute__((vector_size(sizeof(vi))));
+
+INLINE vi squares_of_even_bytes(vi a, vi b)
+{
+    const vi gaps = (vi)((halves)(a & 0xff00ff) - (halves)(b & 0xff00ff));
+    return vi_dot_pairs(gaps, gaps);
+}
+
+INLINE void pool_byte_squares(bool has_b, column_sums *sums, term_operands in, int64_t count)
+{
+    const uint8_t *a = in.a;
+    const int64_t safe_count = INT32_MAX / (255 * 255) * LANES / ROUND * ROUND;
+    for (int64_t first = 0, end; first < count; first = end) {
+        vi partial = {0};
+        end = MIN_OF(count, first + safe_count);
+        FOR_ROWS(at, first, end, ROUND)
+        {
+            UNROLL
+            for (size_t i = 0; i < ROUND; i += sizeof(vi)) {
+                vi p, q = {0};
+                memcpy(&p, a + at + i, sizeof p);
+                if (has_b)
+                    memcpy(&q, in.b + at + i, sizeof q);
+                partial += squares_of_even_bytes(p, q) + squares_of_even_bytes(p >> 8, q >> 8);
+            }
+        }
+        for (int i = 0; i < LANES; i++)
+            sums->integers[i] += partial[i];
+    }
+}
+
+static void pool_squares_of_bytes(column_sums *sums, const term_operands *operands, int64_t rounds)
+{
+    pool_byte_squares(false, sums, *operands, rounds * ROUND);
+}
+
+static void pool_squares_of_gaps(column_sums *sums, const term_operands *operands, int64_t rounds)
+{
+    pool_byte_squares(true, sums, *operands, rounds * ROUND);
+}
+
+// Narrows the range of keys of f32 by whole vectors, with the instructions that skip NaN
+// themselves. Gives how many elements it took. If it finds none, no place holds the infinities that
+// it leaves.
+INLINE int range_of_floats(const float *a, const uint8_t *mask, int count, int32_t *low,
+                           int32_t *high)
+{
+    enum {
+        CHAINS = 4
+    };
+    vf least[CHAINS], greatest[CHAINS];
+    for (int k = 0; k < CHAINS; k++)
+        least[k] = vf_set(INFINITY), greatest[k] = vf_set(-INFINITY);
+    int at = 0;
+    for (; at + CHAINS * LANES <= count; at += CHAINS * LANES) {
+        UNROLL
+        for (int k = 0; k < CHAINS; k++) {
+            vf value = vf_load(a + at + k * LANES);
+            if (mask)  // All bits set are a NaN.
+                value =
+                    vf_from_bits(vi_from_bits(value) | (vi_load_u8(mask + at + k * LANES) == 0));
+            least[k] = vf_min(value, least[k]);
+            greatest[k] = vf_max(value, greatest[k]);
+        }
+    }
+    float lows[LANES], highs[LANES];
+    vf_store(lows, vf_min(vf_min(least[0], least[1]), vf_min(least[2], least[3])));
+    vf_store(highs, vf_max(vf_max(greatest[0], greatest[1]), vf_max(greatest[2], greatest[3])));
+    for (int i = 0; i < LANES; i++) {
+        *low = MIN_OF(*low, key_5(lows[i]));
+        *high = MAX_OF(*high, key_5(highs[i]));
+    }
+    return at;
+}
 
 enum {
     SEARCH_STEP = 256  // Elements that are tested together for a key.
@@ -96,7 +198,13 @@ enum {
     {                                                                                              \
         typedef KEY_TYPE(depth) key_type;                                                          \
         key_type low = highest, high = lowest;                                                     \
-        for (int i = 0; i < count; i++) {                                                          \
+        int32_t float_low = INT32_MAX, float_high = INT32_MIN;                                     \
+        const int taken = (depth) == DEPTH_F32 ? range_of_floats((const float *)a, mask, count,    \
+                                                                 &float_low, &float_high)          \
+                                               : 0;                                                \
+        if (taken)                                                                                 \
+            low = (key_type)float_low, high = (key_type)float_high;                                \
+        for (int i = taken; i < count; i++) {                                                      \
             const key_type key = key_##depth(a[i]);                                                \
             const key_type kept = (key_type)(0 - (has_key_##depth(a[i]) & (!mask || mask[i])));    \
             const key_type for_low = (key_type)((key & kept) | ((highest) & ~kept));               \
@@ -168,6 +276,7 @@ EACH_HAMMING_TERM(TERM_LOOP)
 
 const reduce_loops ISA_SYMBOL(fov_reduce_loops) = {
     .term = {EACH_REDUCED_DEPTH(TERM_ENTRIES) EACH_HAMMING_TERM(TERM_ENTRY)},
+    .pooled_byte_squares = {pool_squares_of_bytes, pool_squares_of_gaps},
     .extremes = {EACH_REDUCED_DEPTH(EXTREMES_ENTRY)},
     .blank = {blank_8, blank_8, blank_16, blank_16, blank_32, blank_32, blank_64},
     .count_selected = count_selected,

@@ -8,7 +8,8 @@
 
 enum {
     // Of a, where it is passed over more than once: this stays in the first-level cache.
-    PIECE_BYTES = 12 << 10,
+    PIECE_BYTES = 6 << 10,
+    LEAD_BYTES = 2 << 10,  // How far a single pass asks ahead.
 };
 
 typedef struct sink {
@@ -16,7 +17,8 @@ typedef struct sink {
     const reduce_loops *loops;
     term_loop *first_loop, *second_loop;
     int64_t element_bytes, piece_pixels, image_start;
-    int64_t waiting;  // Elements in `round`.
+    int64_t waiting;          // Elements in `round`.
+    const uint8_t *ahead[2];  // Of a and b.
     tally *tallies;
     _Alignas(BLOCK) column_sums sums[2];
     uint8_t round[2][ROUND * sizeof(double)];
@@ -26,9 +28,12 @@ typedef struct sink {
 
 static void add_rounds(sink *s, const uint8_t *a, const uint8_t *b, int64_t rounds)
 {
-    s->first_loop(&s->sums[0], a, b, rounds);
-    if (s->second_loop)
-        s->second_loop(&s->sums[1], s->job->has_b ? b : a, NULL, rounds);
+    term_operands operands = {a, b, {s->ahead[0], s->ahead[1]}};
+    s->first_loop(&s->sums[0], &operands, rounds);
+    if (s->second_loop) {
+        operands.a = s->job->has_b ? b : a;
+        s->second_loop(&s->sums[1], &operands, rounds);
+    }
 }
 
 static void hold_back(sink *s, const uint8_t *a, const uint8_t *b, int64_t count)
@@ -84,6 +89,9 @@ static void take_piece(sink *s, const uint8_t *a, const uint8_t *b, const uint8_
                                        first * job->channels, (int)count);
         return;
     }
+    const int64_t lead = s->piece_pixels == INT64_MAX ? LEAD_BYTES : count * s->element_bytes;
+    s->ahead[0] = a + lead;
+    s->ahead[1] = b + lead;
     if (mask) {
         if (divides_by_count(job->recipe))
             s->tallies[COUNT_TALLY].low += s->loops->count_selected(mask, (int)pixels);
@@ -152,6 +160,15 @@ static int64_t choose_piece(const reduce_job *job)
     return pixels > BLOCK ? pixels - pixels % BLOCK : pixels;
 }
 
+static term_loop *choose_loop(const sink *s, int term, bool has_b)
+{
+    const reduce_job *job = s->job;
+    const bool pools = !keeps_channels_apart(job->recipe) || job->channels == 1;
+    return pools && term == TERM_SQUARE && job->depth == FOV_U8
+               ? s->loops->pooled_byte_squares[has_b]
+               : s->loops->term[job->depth][term][has_b];
+}
+
 bool fov_tally_pixels(const reduce_job *job, const strip_plan *plan, int image, int64_t first,
                       int64_t end, tally tallies[TALLIES])
 {
@@ -167,8 +184,8 @@ bool fov_tally_pixels(const reduce_job *job, const strip_plan *plan, int image, 
     for (int i = 0; i < TALLIES; i++)
         tallies[i] = empty_tally(i == COUNT_TALLY ? TERM_NON_ZERO : r.first);
     if (r.finish != FINISH_PLACES) {
-        s.first_loop = s.loops->term[job->depth][r.first][job->has_b];
-        s.second_loop = s.loops->term[job->depth][r.second][false];
+        s.first_loop = choose_loop(&s, r.first, job->has_b);
+        s.second_loop = choose_loop(&s, r.second, false);
         memset(s.sums, 0, sizeof s.sums);
     }
 
