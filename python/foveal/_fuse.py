@@ -30,7 +30,7 @@ def fuse(function: Callable[..., _Result]) -> Callable[..., _Result]:
     def fused(*args: object, dst: object = None, **keywords: object) -> _Result:
         values = (*args, *keywords.values()) if keywords else args
         key: list[Hashable] = [*keywords]
-        images = []
+        images: list[object] = []
         for value in values:
             if type(value) is np.ndarray and value.size > _MOST_IN_A_SCALAR:
                 key += (value.dtype, value.shape[-1] if value.ndim > 2 else 1)

@@ -15,7 +15,7 @@ operand *add_operand(py_call *call, const char *name)
         return &call->operands[0];
     }
     operand *added = &call->operands[call->operand_count++];
-    // Clearing all of it would take a tenth of a small call's time.
+    // Field by field, because clearing all of it shows in the time of a small call.
     added->name = name;
     added->image = (fov_image){0};
     added->axes = 0;

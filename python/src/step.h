@@ -74,13 +74,13 @@ double arg_turn(py_call *call, const char *name);
 // step.c
 
 // Reads and checks the terms, and settles the depth. Gives the term that sets the shape, or NULL.
-const term *settle_step(py_call *call, step *settled);
+const term *settle_step(py_call *call, step *s);
 
-bool step_is_traced(const step *checked);
+bool step_is_traced(const step *s);
 
 // Each gives the result. The first takes a settled step.
-PyObject *finish_step(py_call *call, step *finished, const term *model);
-PyObject *run_step(py_call *call, step *run);
+PyObject *finish_step(py_call *call, step *s, const term *model);
+PyObject *run_step(py_call *call, step *s);
 
 // A term as the library takes it. A scalar needs the room in `scalar`.
 const fov_image *image_of(const term *read, fov_image *scalar);

@@ -193,7 +193,7 @@ static bool read_inputs(py_call *call, run *r)
         r->inputs[i] = &pixels->image;
         r->model = r->model ? r->model : pixels;
     }
-    return r->model || fail(call, PyExc_TypeError, "a fused function must read an image");
+    return true;
 }
 
 static PyObject *run_reduction(py_call *call, run *r)
@@ -235,17 +235,17 @@ static bool check_dst(py_call *call, const trace *t, PyObject *dst)
                 count, count == 1 ? "" : "s");
 }
 
-static PyObject *gather_results(const trace *t, operand *const *outputs)
+static PyObject *gather_results(const trace *t, PyObject *const *outputs)
 {
     const Py_ssize_t count = PyList_Size(t->results);
     if (!t->gives_tuple)
-        return count ? result(outputs[0]) : Py_NewRef(Py_None);
+        return Py_XNewRef(count ? outputs[0] : Py_None);
     PyObject *tuple = PyTuple_New(count);
     for (Py_ssize_t i = 0; tuple && i < count; i++) {
         PyObject *item = PyList_GetItem(t->results, i);
         PyTuple_SetItem(tuple, i,
-                        PyTuple_Check(item) ? Py_NewRef(PyTuple_GetItem(item, 0))
-                                            : result(outputs[PyLong_AsLong(item)]));
+                        Py_XNewRef(PyTuple_Check(item) ? PyTuple_GetItem(item, 0)
+                                                       : outputs[PyLong_AsLong(item)]));
     }
     return tuple;
 }
@@ -253,7 +253,7 @@ static PyObject *gather_results(const trace *t, operand *const *outputs)
 static PyObject *run_outputs(py_call *call, run *r, PyObject *dst)
 {
     const trace *t = r->trace;
-    operand *outputs[FOV_PROGRAM_MAX_OUTPUTS] = {0};
+    PyObject *outputs[FOV_PROGRAM_MAX_OUTPUTS] = {0};
     const fov_image *images[FOV_PROGRAM_MAX_OUTPUTS];
     for (int i = 0, next_dst = 0; i < t->output_count; i++) {
         const trace_output *made = &t->outputs[i];
@@ -262,13 +262,13 @@ static PyObject *run_outputs(py_call *call, run *r, PyObject *dst)
         PyObject *given = in_place                    ? array_of(r, made->source)
                           : dst && PyTuple_Check(dst) ? PyTuple_GetItem(dst, next_dst++)
                                                       : dst;
-        outputs[i] = to_output(call, name, given == Py_None ? NULL : given);
-        images[i] = &outputs[i]->image;
+        operand *output = to_output(call, name, given == Py_None ? NULL : given);
+        images[i] = &output->image;
         rename_as(r, program_output_names[i], name);
-        if (call->failed ||
-            !output_as_cv2(call, outputs[i], r->model, made->channels, made->depth) ||
+        if (call->failed || !output_as_cv2(call, output, r->model, made->channels, made->depth) ||
             (in_place && !check_unshared(call, r, made->source, images[i])))
             return NULL;
+        outputs[i] = output->object;
     }
     RUN_OVER(call, &r->model->image, fov_program_run(call->queue, t->program, r->inputs, images));
     return gather_results(t, outputs);
@@ -292,6 +292,8 @@ BINDING(fuse_run, "trace, arrays, dst", "Runs what fuse_trace recorded, on these
     r.renamed_count = 0;
     if (!read_inputs(call, &r))
         return NULL;
+    if (!r.model)
+        return fail(call, PyExc_TypeError, "a fused function must read an image");
     call->renamed = r.renamed;
     PyObject *made = r.trace->reduces ? run_reduction(call, &r) : run_outputs(call, &r, dst);
     call->renamed = NULL;
