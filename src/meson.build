@@ -19,7 +19,6 @@ sources = files(
   'gpu/nvrtc.c',
   'gpu/opencl.c',
   'gpu/plan.c',
-  'gpu/walk_plan.c',
   'gpu/tables.c',
 )
 per_isa_sources = []  # Compiled once for each instruction set.

@@ -78,7 +78,7 @@ void fov_queue_destroy(fov_queue **queue)
         return;
     if (!fov_queue_is_cpu(*queue) && !fov_gpu_lost_to_fork())
         detach_stream(*queue);
-    fov_buffer_release(&(fov_buffer *){(*queue)->tickets});
+    fov_buffer_release(&(fov_buffer *){(*queue)->mailbox});
     free(*queue);
     *queue = NULL;
 }

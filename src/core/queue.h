@@ -8,7 +8,7 @@ struct fov_queue {
     void *stream;
     bool borrowed;
     uint64_t id;                  // Never reused, so that a buffer can name a queue that is gone.
-    fov_buffer *_Atomic tickets;  // Counters that kernels find at 0 and leave at 0. Made on demand.
+    fov_buffer *_Atomic mailbox;  // Words that kernels find at 0 and leave at 0. Made on demand.
     fov_queue *next;
 };
 

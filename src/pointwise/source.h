@@ -2,7 +2,7 @@
 #ifndef FOV_POINTWISE_SOURCE_H
 #define FOV_POINTWISE_SOURCE_H
 
-#include "gpu/walk_plan.h"
+#include "gpu/plan.h"
 #include "pointwise/steps.h"
 
 // Those macros and then the kernel's text. It is written once for each program that differs in more

@@ -12,32 +12,30 @@ static fov_image view_at(int offset, int width, int channels, fov_depth depth, i
     return view;
 }
 
-TEST(plan_keeps_16_byte_accesses_at_any_offset_by_peeling_a_head)
+static walk_plan plan_of(const fov_views *views, walk_unit unit)
+{
+    walk_plan plan;
+    fov_gpu_plan_walk(&device, views, unit, &plan);
+    return plan;
+}
+
+TEST(plan_keeps_16_byte_accesses_at_any_offset_by_guarding_the_ends)
 {
     for (int offset = 0; offset < 48; offset++) {
         const fov_image grey = view_at(offset, 500, 1, FOV_U8, 512);
-        gpu_plan plan = fov_gpu_plan(&device, VIEWS(&grey), SPAN_OF_ELEMENTS);
-        REQUIRE(plan.lanes == 16 && plan.span.overhang == offset % 16 &&
-                plan.views[0].access == 16);
-
         const fov_image colour = view_at(offset, 500, 3, FOV_U8, 1536);
-        plan = fov_gpu_plan(&device, VIEWS(&colour), SPAN_OF_PIXELS);
-        REQUIRE(plan.lanes == 16 && plan.views[0].access == 16);
+        const walk_plan plans[] = {plan_of(VIEWS(&grey), WALK_ELEMENTS),
+                                   plan_of(VIEWS(&colour), WALK_PIXELS)};
+        for (int i = 0; i < 2; i++)
+            REQUIRE(plans[i].lanes == 16 && (plans[i].walk.guard > 0) == (offset % 16 > 0));
     }
 }
 
 TEST(plan_ignores_the_odd_rows_of_packed_images)
 {
     const fov_image src = view_at(0, 333, 3, FOV_U8, 0), dst = view_at(0, 333, 3, FOV_F32, 0);
-    const gpu_plan plan = fov_gpu_plan(&device, VIEWS(&src, &dst), SPAN_OF_ELEMENTS);
-    REQUIRE(plan.lanes == 4 && plan.views[0].access == 4 && plan.views[1].access == 16);
-}
-
-TEST(plan_narrows_only_the_view_that_needs_it)
-{
-    const fov_image odd = view_at(0, 500, 1, FOV_U8, 502), even = view_at(0, 500, 1, FOV_U8, 512);
-    const gpu_plan plan = fov_gpu_plan(&device, VIEWS(&odd, &even), SPAN_OF_ELEMENTS);
-    REQUIRE(plan.views[0].access == 2 && plan.views[1].access == 16);
+    const walk_plan plan = plan_of(VIEWS(&src, &dst), WALK_ELEMENTS);
+    REQUIRE(plan.walk.rows == 1 && plan.walk.guard == 0);
 }
 
 static fov_image random_view(test_case *t, shape size)
@@ -60,23 +58,24 @@ TEST(plan_covers_every_unit_and_never_promises_too_much_alignment)
         const shape size = {random_int(t, 1, 3000), random_int(t, 1, 40), random_int(t, 1, 4),
                             random_int(t, 1, 3)};
         const fov_image views[] = {random_view(t, size), random_view(t, size)};
-        const span_unit unit = trial % 2 ? SPAN_OF_PIXELS : SPAN_OF_ELEMENTS;
-        const gpu_plan plan = fov_gpu_plan(&device, VIEWS(&views[0], &views[1]), unit);
+        const walk_unit unit = trial % 2 ? WALK_PIXELS : WALK_ELEMENTS;
+        const walk_plan plan = plan_of(VIEWS(&views[0], &views[1]), unit);
 
-        const gpu_span span = plan.span;
-        const int64_t per_pixel = unit == SPAN_OF_PIXELS ? 1 : size.channels;
-        REQUIRE((span.rows - 1) * span.width + span.last_width ==
-                per_pixel * size.width * size.height);
-        REQUIRE(plan.grid.threads[0] * plan.grid.threads[1] == SPAN_THREADS);
-        REQUIRE(plan.grid.groups[0] * plan.grid.threads[0] * plan.lanes >=
-                span.width + span.overhang);
+        const gpu_walk walk = plan.walk;
+        const int64_t per_pixel = unit == WALK_PIXELS ? 1 : size.channels;
+        REQUIRE(walk.rows * walk.width == per_pixel * size.width * size.height);
+        REQUIRE(plan.grid.threads[0] * plan.grid.threads[1] == WALK_THREADS);
+        REQUIRE((int64_t)walk.body_groups * plan.grid.threads[0] * plan.chunks >=
+                walk.width / plan.lanes);
+        if (walk.guard || walk.width % plan.lanes)
+            REQUIRE(plan.grid.groups[0] > (uint32_t)walk.body_groups);
 
         for (int i = 0; i < 2; i++) {
-            const int index = random_int(t, 0, size.batch - 1), y = random_int(t, 0, span.rows - 1);
-            const int64_t x = random_int(t, 0, 9) * plan.lanes - span.overhang;
-            const int64_t address = row_offset(plan.views[i].view, index, y) +
-                                    x * fov_pixel_bytes(&views[i]) / per_pixel;
-            REQUIRE(address % plan.views[i].access == 0);
+            const int64_t chunk = plan.lanes * fov_pixel_bytes(&views[i]) / per_pixel;
+            const int64_t piece = MIN_OF(chunk & -chunk, 16);
+            const int index = random_int(t, 0, size.batch - 1), y = random_int(t, 0, walk.rows - 1);
+            REQUIRE(piece >= 4);
+            REQUIRE(walk.guard || row_offset(plan.views[i], index, y) % piece == 0);
         }
     }
 }
@@ -86,6 +85,6 @@ TEST(plan_stays_within_the_launch_limits)
     fov_image view = view_at(0, 4000, 1, FOV_U8, 4096);
     view.height = 1000000;
     view.batch = 70000;
-    const gpu_plan plan = fov_gpu_plan(&device, VIEWS(&view), SPAN_OF_ELEMENTS);
+    const walk_plan plan = plan_of(VIEWS(&view), WALK_ELEMENTS);
     REQUIRE(plan.grid.groups[1] == GPU_MAX_GROUPS && plan.grid.groups[2] == GPU_MAX_GROUPS);
 }

@@ -8,11 +8,13 @@
 extern const gpu_source fov_reduce_source;
 
 enum {
-    GROUPS_PER_UNIT = 4,
+    THREADS_PER_UNIT = 512,  // More would only give more tallies to merge.
     WIDEST_ACCESS = 16,
-    FEWEST_LANES = 4,      // A word of a mask.
-    BYTES_IN_FLIGHT = 96,  // For each thread, over all inputs.
-    MOST_CHUNKS = 4,
+    FEWEST_LANES = 4,       // A word of a mask.
+    BYTES_IN_FLIGHT = 192,  // For each thread, over all inputs.
+    MOST_CHUNKS = 8,
+    MOST_SKEWED_CHUNKS = 4,
+    LONG_PROGRAM_STEPS = 16,
 };
 
 static int lowest_bit(int64_t value)
@@ -26,9 +28,12 @@ static int choose_lanes(const fov_device *device, const reduce_job *job)
         return 1;
     // An f32 may have been an f16, whose loads should be as wide as any.
     const int64_t pixel = job->channels * (job->depth == FOV_F32 ? 2 : depth_bytes(job->depth));
-    const bool is_wide_f32 = job->depth == FOV_F32 && job->channels > 1;
-    return is_wide_f32 ? FEWEST_LANES
-                       : MAX_OF(FEWEST_LANES, device->vector_bytes / lowest_bit(pixel));
+    if (job->depth == FOV_F32 && job->channels > 1)
+        return FEWEST_LANES;
+    int lanes = FEWEST_LANES;
+    while (lanes * lowest_bit(pixel) < device->vector_bytes)
+        lanes *= 2;
+    return lanes;
 }
 
 // Packed rows are joined if that moves no pixel to another lane, or if the order does not matter.
@@ -39,6 +44,12 @@ static bool joins_rows(const reduce_job *job, const fov_views *views, int lanes)
             return false;
     return job->job.shape->width % lanes == 0 || !(adds_reals(job->recipe.first, job->depth) ||
                                                    adds_reals(job->recipe.second, job->depth));
+}
+
+// Elsewhere than on a real GPU, a second variant would cost more than it saves.
+static bool is_skewed(const fov_device *device, const walk_plan *plan)
+{
+    return plan->walk.guard || plan->walk.width % plan->lanes || !device->info.is_gpu;
 }
 
 static void plan_walk(const fov_device *device, const reduce_job *job, const fov_views *views,
@@ -62,8 +73,9 @@ static void plan_walk(const fov_device *device, const reduce_job *job, const fov
         plan->views[i] = fov_gpu_view(view);
         bytes += chunk;
     }
-    // Edges are evaluated in a copy of the program for each chunk, so long programs get one.
-    const int most = job->job.program->outline.step_count > 16 ? 1 : MOST_CHUNKS;
+    // Each chunk has its own copy of the program, and another for edges.
+    const bool is_long = job->job.program->outline.step_count > LONG_PROGRAM_STEPS;
+    const int most = is_long ? 1 : is_skewed(device, plan) ? MOST_SKEWED_CHUNKS : MOST_CHUNKS;
     plan->chunks = (int)MAX_OF(1, MIN_OF(most, BYTES_IN_FLIGHT / MAX_OF(bytes, 1)));
 }
 
@@ -71,12 +83,13 @@ static reduce_layout lay_out(const fov_device *device, const reduce_job *job, wa
 {
     const fov_image *shape = job->job.shape;
     const int64_t row_chunks = CEIL_DIV(plan->walk.width, plan->lanes);
-    const int groups = MIN_OF(device->info.compute_units * GROUPS_PER_UNIT, MAX_TICKETS);
-    const int64_t useful = CEIL_DIV(row_chunks * plan->walk.rows, (int64_t)REDUCE_THREADS * 2);
+    const int group = REDUCE_THREADS(device->info.has_shuffle);
+    const int groups = MIN_OF(device->info.compute_units * THREADS_PER_UNIT / group, MAX_PARTS);
+    const int64_t useful = CEIL_DIV(row_chunks * plan->walk.rows, (int64_t)group * 2);
     const int parts = (int)MAX_OF(1, MIN_OF(groups / shape->batch, useful));
-    const int64_t threads = (int64_t)parts * REDUCE_THREADS;
+    const int64_t threads = (int64_t)parts * group;
     plan->grid = (fov_grid){{(uint32_t)parts, 1, (uint32_t)MIN_OF(shape->batch, GPU_MAX_GROUPS)},
-                            {REDUCE_THREADS, 1}};
+                            {(uint32_t)group, 1}};
     return (reduce_layout){.dst = fov_gpu_view(job->dst),
                            .padded_width = row_chunks * plan->lanes,
                            .row_chunks = (uint32_t)MIN_OF(row_chunks, threads),
@@ -96,41 +109,43 @@ static bool is_plain(const fov_program *program)
     return true;
 }
 
-static fov_status make_tickets(fov_queue *queue, gpu_kernel kernel)
+static fov_status make_mailbox(fov_queue *queue, gpu_kernel kernel)
 {
-    fov_buffer *tickets, *none = NULL;
-    TRY(fov_buffer_create(queue->device, MAX_TICKETS * sizeof(uint32_t), &tickets));
-    kernel.entry = "clear_tickets";
-    const fov_grid grid = {{MAX_TICKETS / REDUCE_THREADS, 1, 1}, {REDUCE_THREADS, 1}};
-    const fov_status status = GPU_LAUNCH(queue, &kernel, &grid, GPU_BUFFER(tickets));
-    if (status != FOV_OK || !atomic_compare_exchange_strong(&queue->tickets, &none, tickets))
-        fov_buffer_release(&tickets);
+    fov_buffer *mailbox, *none = NULL;
+    TRY(fov_buffer_create(queue->device, sizeof(uint64_t[MAILBOX_WORDS]), &mailbox));
+    kernel.entry = "clear_mailbox";
+    const fov_grid grid = {{MAILBOX_WORDS / REDUCE_THREADS(true), 1, 1}, {REDUCE_THREADS(true), 1}};
+    const fov_status status = GPU_LAUNCH(queue, &kernel, &grid, GPU_BUFFER(mailbox));
+    if (status != FOV_OK || !atomic_compare_exchange_strong(&queue->mailbox, &none, mailbox))
+        fov_buffer_release(&mailbox);
     return status;
 }
 
-static fov_status launch(fov_queue *queue, const reduce_job *job, gpu_kernel *kernel,
-                         const walk_plan *plan, int view_count, const reduce_layout *layout,
-                         fov_buffer *parts)
+static fov_status launch(fov_queue *queue, const reduce_job *job, const gpu_kernel *kernel,
+                         const walk_plan *plan, const reduce_layout *layout, fov_buffer *parts)
 {
-    // Shuffles are CUDA's, and so are the fences that let a launch finish its own work.
-    const bool finishes_itself = queue->device->info.has_shuffle;
-    if (finishes_itself && !queue->tickets)
-        TRY(make_tickets(queue, *kernel));
-
     fov_kernel_arg args[FOV_MAX_KERNEL_ARGS];
-    int count = fov_program_arguments(&job->job, plan, view_count, args);
+    int count = fov_program_arguments(&job->job, plan, fov_job_views(&job->job).count, args);
     args[count++] = GPU_VALUE(*layout);
     args[count++] = GPU_BUFFER(job->dst->buffer);
     args[count++] = GPU_BUFFER(parts);
-    args[count++] = GPU_BUFFER(finishes_itself ? queue->tickets : parts);
-    TRY(fov_gpu_launch(queue, kernel, &plan->grid, args, count));
-    if (finishes_itself || layout->parts == 1)
-        return FOV_OK;
+    return fov_gpu_launch(queue, kernel, &plan->grid, args, count);
+}
 
-    kernel->entry = "finish_images";
-    const fov_grid grid = {{(uint32_t)plan->walk.batch, 1, 1}, {REDUCE_THREADS, 1}};
-    return GPU_LAUNCH(queue, kernel, &grid, GPU_VALUE(plan->walk), GPU_VALUE(*layout),
-                      GPU_BUFFER(job->dst->buffer), GPU_BUFFER(parts));
+static fov_status launch_twice(fov_queue *queue, const reduce_job *job, gpu_kernel kernel,
+                               const walk_plan *plan, const reduce_layout *layout)
+{
+    fov_buffer *parts;
+    TRY(fov_buffer_create(queue->device, sizeof(tally[TALLIES][MAX_PARTS]), &parts));
+    fov_status status = launch(queue, job, &kernel, plan, layout, parts);
+    if (status == FOV_OK && layout->parts > 1) {
+        kernel.entry = "finish_images";
+        const fov_grid grid = {{(uint32_t)plan->walk.batch, 1, 1}, {REDUCE_THREADS(false), 1}};
+        status = GPU_LAUNCH(queue, &kernel, &grid, GPU_VALUE(plan->walk), GPU_VALUE(*layout),
+                            GPU_BUFFER(job->dst->buffer), GPU_BUFFER(parts));
+    }
+    fov_buffer_release(&parts);
+    return status;
 }
 
 fov_status fov_reduce_gpu(fov_queue *queue, const reduce_job *job)
@@ -147,7 +162,7 @@ fov_status fov_reduce_gpu(fov_queue *queue, const reduce_job *job)
                          {{"KIND", program->outline.reduction.kind},
                           {"LANES", plan.lanes},
                           {"CHUNKS", plan.chunks},
-                          {"SKEWED", plan.walk.guard || !queue->device->info.is_gpu},
+                          {"SKEWED", is_skewed(queue->device, &plan)},
                           {"ELEMENT", job->depth},
                           {"HAS_B", job->has_b},
                           {"HAS_MASK", job->has_mask},
@@ -155,10 +170,10 @@ fov_status fov_reduce_gpu(fov_queue *queue, const reduce_job *job)
                           {"MANY_ELEMENTS", elements > INT32_MAX}}};
     TRY(fov_program_source(program, WALK_PIXELS, &fov_reduce_source, &kernel.source));
 
-    fov_buffer *parts;
-    const size_t count = layout.parts > 1 ? (size_t)layout.parts * (size_t)plan.walk.batch : 1;
-    TRY(fov_buffer_create(queue->device, count * TALLIES * sizeof(tally), &parts));
-    const fov_status status = launch(queue, job, &kernel, &plan, views.count, &layout, parts);
-    fov_buffer_release(&parts);
-    return status;
+    // Shuffles are CUDA's, and so is the promise that groups of one launch see each other's words.
+    if (!queue->device->info.has_shuffle)
+        return launch_twice(queue, job, kernel, &plan, &layout);
+    if (!queue->mailbox)
+        TRY(make_mailbox(queue, kernel));
+    return launch(queue, job, &kernel, &plan, &layout, queue->mailbox);
 }

@@ -2,10 +2,13 @@
 #ifndef FOV_POINTWISE_REDUCE_LAUNCH_H
 #define FOV_POINTWISE_REDUCE_LAUNCH_H
 
-#include "gpu/dialect.h"
+#include "pointwise/reduce/recipe.h"
 
-#define REDUCE_THREADS 256
-#define MAX_TICKETS 2048  // One for each image that several groups share.
+#define REDUCE_THREADS(has_shuffle) ((has_shuffle) ? 512 : 256)
+#define MAX_PARTS 1024  // Of the whole batch, where groups share images.
+
+// Where groups hand in their tallies: in four words each, of which each has 32 bits and a flag.
+#define MAILBOX_WORDS (MAX_PARTS * TALLIES * 4)
 
 // Each row is cut into chunks from its first pixel, whatever its address. Threads take an image's
 // chunks in turn, so the order of additions does not depend on where the pixels lie.

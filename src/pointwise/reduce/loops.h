@@ -39,7 +39,7 @@ typedef void blank_loop(void *out, const void *in, const uint8_t *mask, int coun
 
 typedef struct reduce_loops {
     term_loop *term[DEPTH_F64 + 1][TERM_PEAK + 1][2];  // Without b, and with it.
-    term_loop *pooled_byte_squares[2];                 // Faster, but they mix the columns.
+    term_loop *pooled_squares[DEPTH_F64 + 1][2];  // Faster, but they mix the columns. May be NULL.
     extremes_loop *extremes[DEPTH_F64 + 1];
     blank_loop *blank[DEPTH_F64 + 1];
     int (*count_selected)(const uint8_t *mask, int count);

@@ -28,9 +28,10 @@ INLINE void fetch_ahead(const term_operands *operands, bool has_b, int64_t offse
     for (int64_t first = 0, end; first < count; first = end) {                                     \
         narrow partial[width] = {0};                                                               \
         end = MIN_OF(count, first + (int64_t)(safe_rows) * (width));                               \
-        FOR_ROWS(at, first, end, width)                                                            \
-        for (int i = 0; i < (width); i++)                                                          \
-            partial[i] += (narrow)integer_term_##depth(term, a[at + i], has_b ? b[at + i] : 0);    \
+        FOR_ROWS (at, first, end, width)                                                           \
+            for (int i = 0; i < (width); i++)                                                      \
+                partial[i] +=                                                                      \
+                    (narrow)integer_term_##depth(term, a[at + i], has_b ? b[at + i] : 0);          \
         for (int start = 0; start < (width); start += COLUMNS)                                     \
             for (int i = 0; i < COLUMNS; i++)                                                      \
                 sums->integers[i] += partial[start + i];                                           \
@@ -40,9 +41,9 @@ INLINE void fetch_ahead(const term_operands *operands, bool has_b, int64_t offse
     {                                                                                              \
         double partial[COLUMNS];                                                                   \
         memcpy(partial, sums->reals, sizeof partial);                                              \
-        FOR_ROWS(at, 0, count, COLUMNS)                                                            \
-        for (int i = 0; i < COLUMNS; i++)                                                          \
-            partial[i] += real_term_##depth(term, a[at + i], has_b ? b[at + i] : 0);               \
+        FOR_ROWS (at, 0, count, COLUMNS)                                                           \
+            for (int i = 0; i < COLUMNS; i++)                                                      \
+                partial[i] += real_term_##depth(term, a[at + i], has_b ? b[at + i] : 0);           \
         memcpy(sums->reals, partial, sizeof partial);                                              \
     }
 
@@ -52,11 +53,11 @@ INLINE void fetch_ahead(const term_operands *operands, bool has_b, int64_t offse
             WIDTH = ROUND / sizeof *a                                                              \
         };                                                                                         \
         PEAK_TYPE(depth) peaks[WIDTH] = {0}, peak = (PEAK_TYPE(depth))sums->integers[0];           \
-        FOR_ROWS(at, 0, count, WIDTH)                                                              \
-        for (int i = 0; i < WIDTH; i++) {                                                          \
-            const PEAK_TYPE(depth) key = peak_##depth(a[at + i], has_b ? b[at + i] : 0);           \
-            peaks[i] = MAX_OF(peaks[i], key);                                                      \
-        }                                                                                          \
+        FOR_ROWS (at, 0, count, WIDTH)                                                             \
+            for (int i = 0; i < WIDTH; i++) {                                                      \
+                const PEAK_TYPE(depth) key = peak_##depth(a[at + i], has_b ? b[at + i] : 0);       \
+                peaks[i] = MAX_OF(peaks[i], key);                                                  \
+            }                                                                                      \
         for (int i = 0; i < WIDTH; i++)                                                            \
             peak = MAX_OF(peak, peaks[i]);                                                         \
         sums->integers[0] = (int64_t)peak;                                                         \
@@ -88,46 +89,76 @@ INLINE void fetch_ahead(const term_operands *operands, bool has_b, int64_t offse
         accumulate_##depth(TERM_##term, has_b, sums, *operands, rounds *ROUND);                    \
     }
 
-typedef int16_t halves __attribute__((vector_size(sizeof(vi))));
+typedef uint16_t halves __attribute__((vector_size(sizeof(vi))));
 
-INLINE vi squares_of_even_bytes(vi a, vi b)
+// |a - b| of 16-bit elements.
+INLINE vi gaps_of_halves(fov_depth depth, bool has_b, vi a, vi b)
 {
-    const vi gaps = (vi)((halves)(a & 0xff00ff) - (halves)(b & 0xff00ff));
-    return vi_dot_pairs(gaps, gaps);
+    if (depth == FOV_U16 && !has_b)
+        return a;
+    typedef int16_t signed_halves __attribute__((vector_size(sizeof(vi))));
+    const halves below = depth == FOV_U16 ? (halves)((halves)a < (halves)b)
+                                          : (halves)((signed_halves)a < (signed_halves)b);
+    return (vi)((((halves)a - (halves)b) ^ below) - below);
 }
 
-INLINE void pool_byte_squares(bool has_b, column_sums *sums, term_operands in, int64_t count)
+// Squares by bytes, which the instruction that multiplies and adds pairs takes without overflow.
+// The sums are those of low * low, high * high, and low * high.
+INLINE void add_squares(fov_depth depth, bool has_b, vi a, vi b, vi sums[3])
+{
+    if (depth != FOV_U8) {
+        a = gaps_of_halves(depth, has_b, a, b);
+        b = vi_set(0);
+    }
+    const vi low = (vi)(((halves)a & 255) - ((halves)b & 255));
+    const vi high = (vi)(((halves)a >> 8) - ((halves)b >> 8));
+    sums[0] += vi_dot_pairs(low, low);
+    sums[1] += vi_dot_pairs(high, high);
+    if (depth != FOV_U8)
+        sums[2] += vi_dot_pairs(low, high);
+}
+
+INLINE void pool_squares(fov_depth depth, bool has_b, column_sums *sums, term_operands in,
+                         int64_t rounds)
 {
     const uint8_t *a = in.a;
-    const int64_t safe_count = INT32_MAX / (255 * 255) * LANES / ROUND * ROUND;
-    for (int64_t first = 0, end; first < count; first = end) {
-        vi partial = {0};
-        end = MIN_OF(count, first + safe_count);
-        FOR_ROWS(at, first, end, ROUND)
-        {
+    const int64_t bytes = rounds * ROUND * depth_bytes(depth);
+    const int64_t safe_bytes = (int64_t)sizeof(vi) * (INT32_MAX / (2 * 255 * 255)) / ROUND * ROUND;
+    for (int64_t first = 0, end; first < bytes; first = end) {
+        vi partial[3] = {{0}};
+        end = MIN_OF(bytes, first + safe_bytes);
+        FOR_ROWS (at, first, end, ROUND) {
             UNROLL
             for (size_t i = 0; i < ROUND; i += sizeof(vi)) {
                 vi p, q = {0};
                 memcpy(&p, a + at + i, sizeof p);
                 if (has_b)
                     memcpy(&q, in.b + at + i, sizeof q);
-                partial += squares_of_even_bytes(p, q) + squares_of_even_bytes(p >> 8, q >> 8);
+                add_squares(depth, has_b, p, q, partial);
             }
         }
+        int32_t lanes[3][LANES];
+        memcpy(lanes, partial, sizeof lanes);
         for (int i = 0; i < LANES; i++)
-            sums->integers[i] += partial[i];
+            sums->integers[i] += lanes[0][i] +
+                                 ((int64_t)lanes[1][i] << (depth == FOV_U8 ? 0 : 16)) +
+                                 ((int64_t)lanes[2][i] << 9);
     }
 }
 
-static void pool_squares_of_bytes(column_sums *sums, const term_operands *operands, int64_t rounds)
-{
-    pool_byte_squares(false, sums, *operands, rounds * ROUND);
-}
+#define POOLED_LOOP(depth, has_b)                                                                  \
+    static void pooled_##depth##_##has_b(column_sums *sums, const term_operands *operands,         \
+                                         int64_t rounds)                                           \
+    {                                                                                              \
+        pool_squares(FOV_##depth, has_b, sums, *operands, rounds);                                 \
+    }
 
-static void pool_squares_of_gaps(column_sums *sums, const term_operands *operands, int64_t rounds)
-{
-    pool_byte_squares(true, sums, *operands, rounds * ROUND);
-}
+POOLED_LOOP(U8, 0)
+POOLED_LOOP(U8, 1)
+POOLED_LOOP(U16, 0)
+POOLED_LOOP(U16, 1)
+POOLED_LOOP(S16, 0)
+POOLED_LOOP(S16, 1)
 
 // Narrows the range of keys of f32 by whole vectors, with the instructions that skip NaN
 // themselves. Gives how many elements it took. If it finds none, no place holds the infinities that
@@ -276,7 +307,9 @@ EACH_HAMMING_TERM(TERM_LOOP)
 
 const reduce_loops ISA_SYMBOL(fov_reduce_loops) = {
     .term = {EACH_REDUCED_DEPTH(TERM_ENTRIES) EACH_HAMMING_TERM(TERM_ENTRY)},
-    .pooled_byte_squares = {pool_squares_of_bytes, pool_squares_of_gaps},
+    .pooled_squares = {[FOV_U8] = {pooled_U8_0, pooled_U8_1},
+                       [FOV_U16] = {pooled_U16_0, pooled_U16_1},
+                       [FOV_S16] = {pooled_S16_0, pooled_S16_1}},
     .extremes = {EACH_REDUCED_DEPTH(EXTREMES_ENTRY)},
     .blank = {blank_8, blank_8, blank_16, blank_16, blank_32, blank_32, blank_64},
     .count_selected = count_selected,

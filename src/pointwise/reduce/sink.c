@@ -9,7 +9,8 @@
 enum {
     // Of a, where it is passed over more than once: this stays in the first-level cache.
     PIECE_BYTES = 6 << 10,
-    LEAD_BYTES = 2 << 10,  // How far a single pass asks ahead.
+    SEARCHED_ELEMENTS = 32 << 10,  // For extremes, which seldom need a second pass.
+    LEAD_BYTES = 2 << 10,          // How far a single pass asks ahead.
 };
 
 typedef struct sink {
@@ -28,10 +29,13 @@ typedef struct sink {
 
 static void add_rounds(sink *s, const uint8_t *a, const uint8_t *b, int64_t rounds)
 {
-    term_operands operands = {a, b, {s->ahead[0], s->ahead[1]}};
+    // Of two passes over two images, each asks ahead for one.
+    const bool takes_turns = s->second_loop && s->job->has_b;
+    term_operands operands = {a, b, {s->ahead[0], s->ahead[!takes_turns]}};
     s->first_loop(&s->sums[0], &operands, rounds);
     if (s->second_loop) {
-        operands.a = s->job->has_b ? b : a;
+        if (takes_turns)
+            operands = (term_operands){b, b, {s->ahead[1]}};
         s->second_loop(&s->sums[1], &operands, rounds);
     }
 }
@@ -156,6 +160,8 @@ static int64_t choose_piece(const reduce_job *job)
 {
     if (!job->has_mask && job->recipe.second == TERM_NONE)
         return INT64_MAX;
+    if (job->recipe.finish == FINISH_PLACES && (!job->has_mask || job->channels == 1))
+        return CEIL_DIV(SEARCHED_ELEMENTS, job->channels);
     const int64_t pixels = PIECE_BYTES / (job->channels * depth_bytes(job->depth));
     return pixels > BLOCK ? pixels - pixels % BLOCK : pixels;
 }
@@ -164,9 +170,9 @@ static term_loop *choose_loop(const sink *s, int term, bool has_b)
 {
     const reduce_job *job = s->job;
     const bool pools = !keeps_channels_apart(job->recipe) || job->channels == 1;
-    return pools && term == TERM_SQUARE && job->depth == FOV_U8
-               ? s->loops->pooled_byte_squares[has_b]
-               : s->loops->term[job->depth][term][has_b];
+    term_loop *pooled =
+        pools && term == TERM_SQUARE ? s->loops->pooled_squares[job->depth][has_b] : NULL;
+    return pooled ? pooled : s->loops->term[job->depth][term][has_b];
 }
 
 bool fov_tally_pixels(const reduce_job *job, const strip_plan *plan, int image, int64_t first,
