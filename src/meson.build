@@ -22,6 +22,7 @@ sources = files(
   'gpu/tables.c',
 )
 per_isa_sources = []  # Compiled once for each instruction set.
+vectorised_bodies = []  # The same, for scalar code with selects that the compiler vectorises.
 kernels = []  # Embedded as text, and compiled at run time.
 
 subdir('pointwise')
@@ -49,15 +50,17 @@ elif host_machine.cpu_family() == 'aarch64'
   isa_flags += {'neon': []}
 endif
 
+# These would copy work into both arms of a `?:`, and a vectorised loop pays for both.
+keep_selects = cc.get_supported_arguments('-fno-thread-jumps', '-fno-tree-pre', '-fno-split-paths')
+
 isa_libraries = []
 foreach isa, flags : isa_flags
-  isa_libraries += static_library(
-    isa,
-    per_isa_sources,
-    c_args: flags + ['-DFOV_ISA_SUFFIX=' + isa, '-DFOV_FOR_' + isa.to_upper(), '-Wno-psabi'],
-    include_directories: all_headers,
-    gnu_symbol_visibility: 'hidden',
-  )
+  args = flags + ['-DFOV_ISA_SUFFIX=' + isa, '-DFOV_FOR_' + isa.to_upper(), '-Wno-psabi']
+  common = {'include_directories': all_headers, 'gnu_symbol_visibility': 'hidden'}
+  isa_libraries += [
+    static_library(isa, per_isa_sources, c_args: args, kwargs: common),
+    static_library(isa + '-bodies', vectorised_bodies, c_args: args + keep_selects, kwargs: common),
+  ]
 endforeach
 
 system_libraries = [dependency('threads'), dependency('dl'), cc.find_library('m')]

@@ -21,6 +21,7 @@ static fov_status cpu_open(fov_device *device)
     fov_machine_cpu_name(device->description, sizeof device->description);
     device->info.memory_bytes = fov_machine_memory();
     device->info.compute_units = fov_machine_cores();
+    device->cache_bytes = fov_machine_cache_bytes();
     device->info.has_f64 = true;
     return FOV_OK;
 }

@@ -16,8 +16,9 @@ struct fov_device {
     fov_device_info info;
     char name[24], description[256], driver[256];  // What info points to.
     const char *compile_options;
-    int warp_size;     // Lanes that a shuffle spans.
-    int vector_bytes;  // What one thread should move at a time.
+    int warp_size;        // Lanes that a shuffle spans.
+    int64_t cache_bytes;  // Of a CPU's last level.
+    int vector_bytes;     // What one thread should move at a time.
 
     pthread_mutex_t lock;  // Guards the queues, the pool and the tables.
     fov_queue *queues;

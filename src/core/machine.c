@@ -70,6 +70,19 @@ uint64_t fov_machine_memory(void)
     return (uint64_t)fmin(physical, fmin(cgroup_limit("memory.max"), limit_v1));
 }
 
+int64_t fov_machine_cache_bytes(void)
+{
+    char text[32] = "";
+    FILE *file = fopen("/sys/devices/system/cpu/cpu0/cache/index3/size", "re");
+    if (file) {
+        if (!fgets(text, sizeof text, file))
+            text[0] = 0;
+        fclose(file);
+    }
+    const int64_t kibibytes = strtol(text, NULL, 10);
+    return kibibytes > 0 ? kibibytes << 10 : 16 << 20;
+}
+
 void fov_machine_cpu_name(char *name, size_t size)
 {
     read_line("/proc/cpuinfo", "model name\t: ", name, size);

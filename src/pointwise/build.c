@@ -164,6 +164,8 @@ static fov_value whole_power(builder *b, const fov_value *src, int power, fov_de
 static fov_value apply_by_rule(builder *b, const operation_row *row, const fov_value *images,
                                const double *numbers, fov_depth work, fov_depth depth, bool wide)
 {
+    if (row == &fov_operation_rows[OP_assign])
+        return conform(b, images, work, wide);
     if (row->rule == RULE_CONVERT)
         return convert(b, images, numbers, work, depth, wide);
     if (row->rule == RULE_POWER && fabs(numbers[0]) <= LARGEST_POWER_BY_PRODUCTS &&

@@ -22,12 +22,16 @@ typedef void step_loop(void *out, const loop_arguments *arguments, int64_t count
 // By the operands' depth. Work on bits has only a loop for bytes.
 typedef struct operation_loops {
     step_loop *of[OP_COUNT][FOV_F64 + 1];
+    step_loop *by_hand_for_u8[OP_COUNT];  // Mostly NULL.
 } operation_loops;
 
 // Those that only move elements go by the log2 of their size.
 typedef struct moving_loops {
     step_loop *cast[FOV_DEPTH_COUNT][FOV_DEPTH_COUNT], *scale[FOV_F32 + 1][FOV_F32 + 1];
     step_loop *select[4], *spread[4], *lookup[2][4], *all;
+    // Copies past the caches. `to` and count are multiples of BLOCK, and `fence` must follow.
+    void (*stream)(void *to, const void *from, int64_t count);
+    void (*fence)(void);
 } moving_loops;
 
 ISA_DECLARE(const operation_loops, fov_operation_loops);

@@ -10,7 +10,8 @@ sources += files(
   'table.c',
   'typing.c',
 )
-per_isa_sources += files('moves_cpu.c', 'operations_cpu.c')
+per_isa_sources += files('moves_cpu.c')
+vectorised_bodies += files('operations_cpu.c')
 kernels += files('store.kernel')
 
 subdir('reduce')

@@ -1,7 +1,6 @@
 // The loops of the steps that change an element's depth or its place.
 #include "pointwise/arithmetic.h"
-#include "pointwise/loops.h"
-#include "simd/bytes.h"
+#include "pointwise/blocks_cpu.h"
 
 #define LOOP(name) static void name(void *out, const loop_arguments *arguments, int64_t count)
 
@@ -14,38 +13,41 @@
 #define EACH_SCALE(X) FROM_UP_TO_F32(TO_F32, X)
 #define EACH_CAST(X) FROM_UP_TO_F32(TO_F64, X) TO_F32(6, X)
 
+INLINE void through_floats(fov_depth from, fov_depth to, const step_number *scale, void *out,
+                           const void *in, int64_t count)
+{
+    const float alpha = scale ? scale[0].single : 1, beta = scale ? scale[1].single : 0;
+    for (int64_t first = 0; first < count; first += BLOCK) {
+        float block[BLOCK];
+        load_block(from, (const uint8_t *)in + first * depth_bytes(from), block);
+        UNROLL
+        for (int i = 0; scale && i < BLOCK; i += LANES)
+            vf_store(block + i, vf_fma(vf_load(block + i), vf_set(alpha), vf_set(beta)));
+        store_block(to, (uint8_t *)out + first * depth_bytes(to), block);
+    }
+}
+
 #define CAST_LOOP(to, from)                                                                        \
     LOOP(cast_##from##_to_##to)                                                                    \
     {                                                                                              \
         const TYPE_OF(from) *in = arguments->in[0];                                                \
-        FOR_BLOCKS (i, count)                                                                      \
-            ((TYPE_OF(to) *)out)[i] = CAST(from, to, in[i]);                                       \
+        if ((from == FOV_F32 && to != FOV_F64) || (to == FOV_F32 && from != FOV_F64))              \
+            through_floats(from, to, NULL, out, in, count);                                        \
+        else                                                                                       \
+            FOR_BLOCKS (i, count)                                                                  \
+                ((TYPE_OF(to) *)out)[i] = CAST(from, to, in[i]);                                   \
     }
 EACH_CAST(CAST_LOOP)
+CAST_LOOP(5, 7)
+CAST_LOOP(7, 5)
 
 #define SCALE_LOOP(to, from)                                                                       \
     LOOP(scale_##from##_to_##to)                                                                   \
     {                                                                                              \
-        const TYPE_OF(from) *in = arguments->in[0];                                                \
-        const float alpha = arguments->numbers[0].single, beta = arguments->numbers[1].single;     \
-        FOR_BLOCKS (i, count)                                                                      \
-            ((TYPE_OF(to) *)out)[i] = SCALE(from, to, in[i], alpha, beta);                         \
+        const step_number scale[] = {arguments->numbers[0], arguments->numbers[1]};                \
+        through_floats(from, to, scale, out, arguments->in[0], count);                             \
     }
 EACH_SCALE(SCALE_LOOP)
-
-LOOP(widen_halves)
-{
-    const uint16_t *in = arguments->in[0];
-    for (int64_t i = 0; i < count; i += LANES)
-        vf_store((float *)out + i, vf_load_f16(in + i));
-}
-
-LOOP(narrow_to_halves)
-{
-    const float *in = arguments->in[0];
-    for (int64_t i = 0; i < count; i += LANES)
-        vf_store_f16((uint16_t *)out + i, vf_load(in + i));
-}
 
 // With a constant count of channels the compiler vectorises by shuffles.
 #define WITH_CHANNELS(statement)                                                                   \
@@ -73,13 +75,43 @@ LOOP(narrow_to_halves)
 #define FOR_PIXELS(statement)                                                                      \
     WITH_CHANNELS(FOR_BLOCKS (i, count) for (int c = 0; c < channels; c++) statement)
 
+// Each sixteenth of the table is one shuffle, which gives 0 for indices that lie below it. Indices
+// above it get a wrong byte, which the next sixteenth cancels by holding its difference.
+static void look_up_bytes(uint8_t *out, const uint8_t *in, const uint8_t *table, int64_t count)
+{
+    typedef uint8_t bytes __attribute__((vector_size(sizeof(vi))));
+    typedef int8_t signed_bytes __attribute__((vector_size(sizeof(vi))));
+    const int32_t in_every_piece[PIECES] = {0};
+    vi parts[16];
+    for (int k = 0; k < 16; k++)
+        parts[k] = vi_load_pieces(table + 16 * k, in_every_piece);
+    for (int k = 15; k > 0; k--)
+        parts[k] ^= k == 8 ? vi_set(0) : parts[k - 1];
+
+    for (int64_t i = 0; i < count; i += (int64_t)sizeof(bytes)) {
+        bytes index;
+        memcpy(&index, in + i, sizeof index);
+        vi low = vi_set(0), high = low;
+        UNROLL
+        for (int k = 0; k < 8; k++) {
+            const vi picks = (vi)(((index & 0x7f) - (uint8_t)(16 * k)) & 0x8f);
+            low ^= vi_pick_bytes(parts[k], picks);
+            high ^= vi_pick_bytes(parts[8 + k], picks);
+        }
+        const vi found = low ^ ((low ^ high) & (vi)((signed_bytes)index < 0));
+        memcpy(out + i, &found, sizeof found);
+    }
+}
+
 #define LOOKUP_LOOP(index_bits, bits)                                                              \
     LOOP(look_up_##index_bits##_to_##bits)                                                         \
     {                                                                                              \
         const uint##index_bits##_t *in = arguments->in[0];                                         \
         const uint##bits##_t *table = arguments->in[1];                                            \
         uint##bits##_t *to = out;                                                                  \
-        if (arguments->channels == 1)                                                              \
+        if (arguments->channels == 1 && index_bits + bits == 16 && PICKS_ARE_FAST)                 \
+            look_up_bytes(out, arguments->in[0], arguments->in[1], count);                         \
+        else if (arguments->channels == 1)                                                         \
             FOR_BLOCKS (i, count)                                                                  \
                 to[i] = table[in[i]];                                                              \
         else                                                                                       \
@@ -124,6 +156,17 @@ LOOP(all_channels)
     WITH_CHANNELS(and_channels(out, arguments->in[0], channels, count))
 }
 
+static void stream(void *to, const void *from, int64_t count)
+{
+    for (int64_t i = 0; i < count / 4; i += LANES)
+        vi_stream((int32_t *)to + i, vi_load((const int32_t *)from + i));
+}
+
+static void fence(void)
+{
+    vi_stream_fence();
+}
+
 #define CAST_ENTRY(to, from) [from][to] = cast_##from##_to_##to,
 #define SCALE_ENTRY(to, from) [from][to] = scale_##from##_to_##to,
 #define BY_SIZE(name)                                                                              \
@@ -132,12 +175,13 @@ LOOP(all_channels)
     }
 
 const moving_loops ISA_SYMBOL(fov_moving_loops) = {
-    .cast = {[FOV_F16][FOV_F32] = widen_halves,
-             [FOV_F32][FOV_F16] = narrow_to_halves,
-             EACH_CAST(CAST_ENTRY)},
+    .cast =
+        {[FOV_F16][FOV_F32] = cast_7_to_5, [FOV_F32][FOV_F16] = cast_5_to_7, EACH_CAST(CAST_ENTRY)},
     .scale = {EACH_SCALE(SCALE_ENTRY)},
     .select = BY_SIZE(select_),
     .spread = BY_SIZE(spread_),
     .lookup = {BY_SIZE(look_up_8_to_), BY_SIZE(look_up_16_to_)},
     .all = all_channels,
+    .stream = stream,
+    .fence = fence,
 };

@@ -1,10 +1,12 @@
 #include "pointwise/strips.h"
 
+#include "core/check.h"
 #include "pointwise/run.h"
 
 #include <string.h>
 
 enum {
+    LEAST_TO_STREAM = 1 << 20,
     SLOT_BYTES = 3 << 10,  // Long enough to hide a loop's start, and eight fit in any cache.
 };
 
@@ -37,7 +39,10 @@ static void choose_loop(const fov_program *program, const step *s, int channels,
         break;
     case STEP_APPLY: {
         const bool on_bytes = fov_operation_rows[s->which].work == WORK_BITS;
-        planned->loop = ISA_PICK(fov_operation_loops)->of[s->which][on_bytes ? FOV_U8 : from];
+        const operation_loops *loops = ISA_PICK(fov_operation_loops);
+        planned->loop = loops->of[s->which][on_bytes ? FOV_U8 : from];
+        if (from == FOV_U8 && loops->by_hand_for_u8[s->which])
+            planned->loop = loops->by_hand_for_u8[s->which];
         if (on_bytes)
             planned->per_unit = planned->unit_bytes;
     }
@@ -93,6 +98,22 @@ static void size_strips(strip_plan *plan, int slots, int widest, bool runs_throu
     plan->scratch_bytes = (size_t)slots * (size_t)plan->slot_bytes;
 }
 
+// Writing through the caches reads each line first. That is a waste if the result cannot stay there
+// anyway, and is not being read as an input.
+static bool should_stream(const strip_plan *plan)
+{
+    const program_job *job = plan->job;
+    int64_t bytes = 0;
+    for (int i = 0; i < plan->views.count; i++)
+        bytes += fov_image_bytes(plan->views.of[i]);
+    if (!job->outputs || bytes < LEAST_TO_STREAM || bytes <= fov_cpu_device()->cache_bytes)
+        return false;
+    for (int i = 0; i < plan->views.count - job->program->outline.output_count; i++)
+        if (fov_same_elements(plan->views.of[i], job->outputs[0]))
+            return false;
+    return true;
+}
+
 void fov_strips_plan(const program_job *job, strip_plan *plan)
 {
     const fov_program *program = job->program;
@@ -127,8 +148,9 @@ void fov_strips_plan(const program_job *job, strip_plan *plan)
 
     // Only the last step may write to an output, for earlier ones could spoil an input in place.
     plan->direct_step = -1;
+    plan->streams = should_stream(plan);
     for (int i = 0; job->outputs && i < outline->output_count; i++) {
-        if (outline->outputs[i] == last && plan->steps[last].loop) {
+        if (outline->outputs[i] == last && plan->steps[last].loop && !plan->streams) {
             plan->direct_step = last;
             plan->direct_output = i;
         }

@@ -47,6 +47,13 @@ static void compute(const strip_plan *plan, int index, const void *const *values
     plan->steps[index].loop(out, &arguments, units * plan->steps[index].per_unit);
 }
 
+// Fills up the last block with zeros, as stray bytes could be slow subnormals.
+static uint8_t *copy_in(uint8_t *slot, const uint8_t *source, int64_t units, int64_t unit_bytes)
+{
+    memset(slot + units * unit_bytes, 0, (size_t)((ROUND_UP(units, BLOCK) - units) * unit_bytes));
+    return memcpy(slot, source, (size_t)(units * unit_bytes));
+}
+
 // Loops take whole blocks, so a strip that is not made of them goes through the slots alone.
 static void run_strip(strip_state *state, uint8_t *const *starts, int64_t offset, int64_t units)
 {
@@ -62,7 +69,7 @@ static void run_strip(strip_state *state, uint8_t *const *starts, int64_t offset
             uint8_t *source = starts[planned->view] + offset * planned->unit_bytes;
             value = whole && !planned->copied_in
                         ? source
-                        : memcpy(value, source, (size_t)(units * planned->unit_bytes));
+                        : copy_in(value, source, units, planned->unit_bytes);
         } else if (planned->loop) {
             if (i == plan->direct_step && whole)
                 value = outputs[plan->direct_output] + offset * planned->unit_bytes;
@@ -75,19 +82,37 @@ static void run_strip(strip_state *state, uint8_t *const *starts, int64_t offset
     for (int i = 0; i < outline->output_count; i++) {
         const int64_t bytes = plan->steps[outline->outputs[i]].unit_bytes;
         results[i] = values[outline->outputs[i]];
-        if (plan->job->outputs && results[i] != outputs[i] + offset * bytes)
-            memcpy(outputs[i] + offset * bytes, results[i], (size_t)(units * bytes));
+        if (!plan->job->outputs)
+            continue;
+        uint8_t *to = outputs[i] + offset * bytes;
+        if (plan->streams && whole && (uintptr_t)to % BLOCK == 0)
+            ISA_PICK(fov_moving_loops)->stream(to, results[i], units * bytes);
+        else if (results[i] != to)
+            memcpy(to, results[i], (size_t)(units * bytes));
     }
     if (!plan->job->outputs)
         state->sink(state->context, results, state->next_pixel + offset, units);
+}
+
+// How many units bring the first output to the start of a cache line. 0 if none can.
+static int64_t units_to_align(const strip_plan *plan, uint8_t *const *starts)
+{
+    const program_outline *outline = &plan->job->program->outline;
+    const uintptr_t start = (uintptr_t)starts[plan->views.count - outline->output_count];
+    int units = 0;
+    while (units < BLOCK &&
+           (start + (uintptr_t)units * plan->steps[outline->outputs[0]].unit_bytes) % BLOCK)
+        units++;
+    return units % BLOCK;
 }
 
 static void run_strips(void *context, uint8_t *const *starts, int64_t pixels)
 {
     strip_state *state = context;
     const int64_t units = pixels * state->plan->units_in_pixel;
+    const int64_t head = state->plan->streams ? units_to_align(state->plan, starts) : 0;
     for (int64_t done = 0, count; done < units; done += count) {
-        count = MIN_OF(units - done, state->plan->strip_units);
+        count = MIN_OF(units - done, done < head ? head : state->plan->strip_units);
         if (count > BLOCK)
             count -= count % BLOCK;
         run_strip(state, starts, done, count);
@@ -105,11 +130,14 @@ bool fov_strips_run(const strip_plan *plan, int64_t first, int64_t end, strip_si
         return false;
     strip_state state = {plan, scratch, sink, context, first};
     const fov_program *program = plan->job->program;
-    const int64_t units = MIN_OF(plan->strip_units, (end - first) * plan->units_in_pixel);
+    const int64_t units =
+        MIN_OF(plan->strip_units, ROUND_UP((end - first) * plan->units_in_pixel, BLOCK));
     for (int i = 0; i < program->outline.step_count; i++)
         if (plan->steps[i].needed && program->steps[i].kind == STEP_CONSTANT)
             fill_constant(&state, i, units);
     fov_visit_runs(&plan->views, first, end, run_strips, &state);
+    if (plan->streams)
+        ISA_PICK(fov_moving_loops)->fence();
     if (scratch != on_stack)
         free(scratch);
     return true;

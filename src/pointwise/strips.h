@@ -24,6 +24,7 @@ typedef struct strip_plan {
     int units_in_pixel;  // A unit is a pixel, or an element if channels need not be told apart.
     int64_t strip_units;
     int slot_bytes;
+    bool streams;  // Outputs are written past the caches.
     size_t scratch_bytes;
     int direct_step, direct_output;  // The step that writes straight to an output, or -1.
     strip_step steps[FOV_PROGRAM_MAX_STEPS];

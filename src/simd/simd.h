@@ -71,6 +71,26 @@ INLINE void vi_store(int32_t *to, vi value)
     *(unaligned_vi *)to = value;
 }
 
+// Stores to an aligned address without first reading its cache line, where the CPU can. Another
+// thread sees the value only after vi_stream_fence.
+INLINE void vi_stream(int32_t *to, vi value)
+{
+#if defined(FOV_FOR_AVX512)
+    _mm512_stream_si512((void *)to, (__m512i)value);
+#elif defined(FOV_FOR_AVX2)
+    _mm256_stream_si256((void *)to, (__m256i)value);
+#else
+    vi_store(to, value);
+#endif
+}
+
+INLINE void vi_stream_fence(void)
+{
+#if defined(FOV_FOR_AVX512) || defined(FOV_FOR_AVX2)
+    _mm_sfence();
+#endif
+}
+
 INLINE vf vf_set(float value)
 {
     return value - (vf){0};  // Adding would lose the sign of -0.
