@@ -12,10 +12,11 @@
 // X for each depth that a work has loops for. Real work takes NARROW for those under 32 bits.
 #define DEPTHS_FLOAT(X, NARROW, ...) X(5, __VA_ARGS__) X(6, __VA_ARGS__)
 #define DEPTHS_BITS(X, NARROW, ...) X(0, __VA_ARGS__)
+// clang-format off
 #define DEPTHS_REAL(X, NARROW, ...)                                                                \
-    NARROW(0, __VA_ARGS__)                                                                         \
-    NARROW(1, __VA_ARGS__) NARROW(2, __VA_ARGS__) NARROW(3, __VA_ARGS__) X(4, __VA_ARGS__)         \
-        DEPTHS_FLOAT(X, X, __VA_ARGS__)
+    NARROW(0, __VA_ARGS__) NARROW(1, __VA_ARGS__) NARROW(2, __VA_ARGS__) NARROW(3, __VA_ARGS__)    \
+    X(4, __VA_ARGS__) DEPTHS_FLOAT(X, X, __VA_ARGS__)
+// clang-format on
 #define DEPTHS_EXACT(X, NARROW, ...) DEPTHS_REAL(X, X, __VA_ARGS__)
 #define DEPTHS_TEST DEPTHS_EXACT
 

@@ -149,6 +149,12 @@ TEST_ROUNDS(reductions_of_extremes_do_not_wrap, DEPTH_BIT(FOV_F32) - 1, 2)
     EXPECT_REDUCES_TO(t, ((operands){FOV_REDUCE_MEAN_STD_DEV, a}), value, 0);
 }
 
+TEST_TARGETS(reductions_to_the_mean_of_a_flat_image_are_exact)
+{
+    const fov_image white = filled((shape){1031, 301, 1, 1}, FOV_U8, 255);
+    EXPECT_REDUCES_TO(t, ((operands){FOV_REDUCE_MEAN, white}), 255);
+}
+
 TEST_TARGETS(reductions_of_s32_pass_32_bits)
 {
     const fov_image six = filled((shape){6, 1, 1, 1}, FOV_S32, 1.5e9);

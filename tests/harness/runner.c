@@ -1,4 +1,5 @@
-// Usage: foveal-tests [--seed N] [--target PART] [--require TARGET]... [PART OF A TEST'S NAME]
+// Usage: foveal-tests [--seed N] [--target PART,...] [--depth DEPTH] [--require TARGET]...
+//                     [PART OF A TEST'S NAME]
 #include "harness/runner.h"
 
 #include <inttypes.h>
@@ -24,6 +25,7 @@ typedef enum outcome {
 typedef struct options {
     uint64_t seed;
     const char *test, *target;
+    const char *depth;
 } options;
 
 static test_definition *tests, **last_test = &tests;
@@ -134,11 +136,14 @@ static uint64_t seed_of(const test_definition *test, uint64_t seed)
     return seed;
 }
 
-static outcome run_on_target(const test_definition *test, const test_target *target, uint64_t seed)
+static outcome run_on_target(const test_definition *test, const test_target *target,
+                             const options *chosen)
 {
+    const uint64_t seed = chosen->seed;
+    outcome so_far = SKIPPED;
     const int rounds = target->max_rounds ? MIN_OF(target->max_rounds, test->rounds) : test->rounds;
     for (fov_depth depth = 0; depth < FOV_DEPTH_COUNT; depth++) {
-        if (!(test->depths & DEPTH_BIT(depth)) ||
+        if (!(test->depths & DEPTH_BIT(depth)) || !strstr(fov_depth_name(depth), chosen->depth) ||
             (depth == FOV_F64 && !target->device->info.has_f64))
             continue;
         for (int round = 0; round < rounds; round++) {
@@ -157,9 +162,20 @@ static outcome run_on_target(const test_definition *test, const test_target *tar
                        test->name);
             if (ended != PASSED)
                 return ended;
+            so_far = PASSED;
         }
     }
-    return PASSED;
+    return so_far;
+}
+
+static bool holds_any_part(const char *name, const char *parts)
+{
+    for (;; parts += strcspn(parts, ",") + 1) {
+        if (memmem(name, strlen(name), parts, strcspn(parts, ",")))
+            return true;
+        if (!strchr(parts, ','))
+            return false;
+    }
 }
 
 static void run_tests(const options *chosen, int *tally)
@@ -171,8 +187,8 @@ static void run_tests(const options *chosen, int *tally)
         result_count = 0;
         for (int i = 0; i < (test->on_each_target ? target_count : 1); i++) {
             const test_target *target = test->on_each_target ? &targets[i] : &plain_cpu;
-            if (strstr(target->name, chosen->target))
-                tally[run_on_target(test, target, chosen->seed)]++;
+            if (holds_any_part(target->name, chosen->target))
+                tally[run_on_target(test, target, chosen)]++;
         }
     }
 }
@@ -194,7 +210,7 @@ int main(int argc, char **argv)
         printf(" %s", targets[i].name);
     printf("\n");
 
-    options chosen = {1, "", ""};
+    options chosen = {1, "", "", ""};
     int tally[OUTCOMES] = {0};
     for (int i = 1; i < argc; i++) {
         const bool has_value = i + 1 < argc;
@@ -202,6 +218,8 @@ int main(int argc, char **argv)
             chosen.seed = strtoull(argv[++i], NULL, 10);
         } else if (!strcmp(argv[i], "--target") && has_value) {
             chosen.target = argv[++i];
+        } else if (!strcmp(argv[i], "--depth") && has_value) {
+            chosen.depth = argv[++i];
         } else if (!strcmp(argv[i], "--require") && has_value) {
             if (!has_target(argv[++i])) {
                 printf("FAILED: there is no %s target\n", argv[i]);
@@ -213,7 +231,8 @@ int main(int argc, char **argv)
     }
     run_tests(&chosen, tally);
 
-    if (!*chosen.test && !*chosen.target && has_target("nvrtc") && source_not_compiled()) {
+    if (!*chosen.test && !*chosen.target && !*chosen.depth && has_target("nvrtc") &&
+        source_not_compiled()) {
         printf("FAILED: no test makes NVRTC compile %s\n", source_not_compiled());
         tally[FAILED]++;
     }

@@ -92,9 +92,19 @@ DEVICE uint64_t f64_from_tally(int term, int depth, tally total)
                                    : f64_from_integer(total);
 }
 
+DEVICE real mean_of(int depth, tally sum, int64_t count)
+{
+    // A float cannot hold a large sum, but the whole part of the quotient is found without one.
+    if (!HAS_F64 && depth < DEPTH_S32) {
+        const int64_t whole = sum.low / count;
+        return (real)whole + (real)(sum.low - whole * count) / (real)count;
+    }
+    return real_from_tally(TERM_VALUE, depth, sum) / (real)count;
+}
+
 DEVICE real deviation_of(int depth, tally sum, tally squares, int64_t count)
 {
-    real mean = real_from_tally(TERM_VALUE, depth, sum) / (real)count;
+    real mean = mean_of(depth, sum, count);
     real mean_square = real_from_tally(TERM_SQUARE, depth, squares) / (real)count;
     if (depth < DEPTH_S32 && count >> 33 == 0) {
         // About a whole number near the mean the sums are still exact, and nothing cancels.
@@ -141,7 +151,7 @@ DEVICE void finish_channel(recipe r, int depth, tally first, tally second, int64
         result /= (r.takes_root ? sqrt(of_b) : of_b) + (real)2.220446049250313e-16F;  // 2^-52.
     }
     if (divides_by_count(r))
-        result = count ? result / (real)count : 0;
+        result = count ? mean_of(depth, first, count) : 0;
     dst[channel] = f64_from_real(result);
     if (r.finish == FINISH_DEVIATION)
         dst[channels + channel] =

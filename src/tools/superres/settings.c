@@ -27,7 +27,7 @@ static const float prior_weights[] = {0.012F, 0.005F, 0.003F};
 static stage_taps cubic_taps(double width, double box_share)
 {
     double weights[STAGE_MAX_RADIUS + 1];
-    const int radius = (int)ceil(2 * width) - 1;
+    const int radius = (int)(1.8 * width);  // What lies further out is not worth a tap.
     for (int i = 0; i <= radius; i++) {
         const double t = i / width, box = fmin(1, fmax(0, width / 2 + 0.5 - i));
         const double cubic =
