@@ -119,6 +119,7 @@ static fov_value apply_in(builder *b, const operation_row *row, const fov_value 
             step_of(conform(b, &images[applied.operand_count], depth, wide));
     applied.first_number = next_number(b);
     for (int i = 0; i < row->face.number_count; i++)
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it cannot see the table's counts.
         add_number(b, fov_number_from(numbers[i], row, depth));
     return add_step(b, applied);
 }

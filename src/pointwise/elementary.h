@@ -85,8 +85,8 @@
         const T size = either_##f(base == 1, 1, exp_##f(power * log_##f(base)));                   \
         const bool whole = LIBM_##f(floor)(power) == power;                                        \
         const bool odd = whole & (LIBM_##f(floor)(power / 2) != power / 2);                        \
-        const T with_sign = odd & (BITS_OF_##f(x) < 0) ? -size : size;                             \
-        return !whole & (x < 0) & (base < ENDLESS) ? (T)NO_NUMBER : with_sign;                     \
+        const T with_sign = (odd & (BITS_OF_##f(x) < 0)) ? -size : size;                           \
+        return (!whole & (x < 0) & (base < ENDLESS)) ? (T)NO_NUMBER : with_sign;                   \
     }
 
 #define TRIGONOMETRY(T, f)                                                                         \
@@ -129,7 +129,7 @@
                                 : rest; /* For angles too large to mean anything. */               \
         const T z = r * r, all = quarters + quarters_more;                                         \
         const T quadrant = all - 4 * LIBM_##f(floor)(all * 0.25F);                                 \
-        const T size = (quadrant == 1) | (quadrant == 3)                                           \
+        const T size = ((quadrant == 1) | (quadrant == 3))                                         \
                            ? LIBM_##f(fma)(z, cos_series_##f(z), (T)1)                             \
                            : LIBM_##f(fma)(r * z, sin_series_##f(z), r);                           \
         return quadrant >= 2 ? 0 - size : size;                                                    \

@@ -124,8 +124,9 @@ fov_status fov_run_program(fov_queue *queue, const fov_program *program, named_i
                            named_images outputs)
 {
     program_job job = {program, inputs.images, outputs.images};
-    job.shape =
-        program->outline.input_count ? inputs.images[0] : outputs.images[0];  // No table is first.
+    const bool starts_with_image =
+        program->outline.input_count && !program->outline.inputs[0].index_bits;
+    job.shape = starts_with_image ? inputs.images[0] : outputs.images[0];
     TRY(check_inputs(&job, inputs.names));
     for (int i = 0; i < program->outline.output_count; i++)
         TRY(check_output(&job, i, inputs, outputs));

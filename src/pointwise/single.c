@@ -63,13 +63,16 @@ static fov_status read_operands(single_call *call, const operation_row *row,
                                 fov_value *values, int *channels)
 {
     const int count = row->face.image_count, weights_from = row->rule == RULE_BLEND ? 2 : count;
-    for (int i = 0; i < count; i++)
+    *channels = 0;
+    for (int i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it cannot see the table's counts.
         values[i] = fov_single_operand(call, images[i], row->face.argument_names[i]);
-    TRY(call->b.status);
-    *channels = dst->channels;
-    for (int i = weights_from - 1; i >= 0; i--)
-        if (values[i].id != 0)
+        if (*channels == 0 && values[i].id != 0 && i < weights_from)
             *channels = values[i].channels;
+    }
+    TRY(call->b.status);
+    if (*channels == 0)
+        *channels = dst->channels;
     for (int i = 0; i < count; i++)
         TRY(check_channels(images[i], row->face.argument_names[i],
                            i < weights_from ? *channels : 1));

@@ -92,7 +92,8 @@ static int view_of_input(const program_outline *outline, int input)
 // A slot holds a strip of the widest value, and at least a block.
 static void size_strips(strip_plan *plan, int slots, int widest, bool runs_through)
 {
-    const int blocks = MAX_OF(1, MIN_OF(SLOT_BYTES, SCRATCH_BYTES / slots) / (BLOCK * widest));
+    const int blocks =
+        MAX_OF(1, MIN_OF(SLOT_BYTES, SCRATCH_BYTES / MAX_OF(slots, 1)) / (BLOCK * widest));
     plan->slot_bytes = blocks * BLOCK * widest;
     plan->strip_units = runs_through ? INT64_MAX : blocks * BLOCK;
     plan->scratch_bytes = (size_t)slots * (size_t)plan->slot_bytes;

@@ -143,7 +143,7 @@ static double operand_at(const trial *run, int operand, int64_t index, int chann
     const fov_image *image = &run->images[operand];
     if (image->width)
         return get_element(image, image->channels == channels ? index : index / channels);
-    const double value = run->scalar[index % channels % image->channels];
+    const double value = run->scalar[image->channels > 1 ? index % channels : 0];
     if (run->truth->kind == RAW)
         return saturated(value, run->depth);
     return run->truth->kind == WHOLE && run->all_integers ? rint(value) : value;

@@ -203,7 +203,7 @@ enum {
     INLINE bool holds_key_##depth(const TYPE_OF(depth) * a, const uint8_t *mask, int i,            \
                                   KEY_TYPE(depth) key)                                             \
     {                                                                                              \
-        return (key_##depth(a[i]) == key) & has_key_##depth(a[i]) & (!mask || mask[i]);            \
+        return (key_##depth(a[i]) == key) & (int)has_key_##depth(a[i]) & (!mask || mask[i]);       \
     }                                                                                              \
     INLINE void place_##depth(tally *best, int sign, KEY_TYPE(depth) key,                          \
                               const TYPE_OF(depth) * a, const uint8_t *mask, int64_t first,        \
