@@ -10,7 +10,8 @@
 #include <foveal/image.h>
 
 typedef enum fov_reduction {
-    // dst has a's channels, of which there may be 4 at most. An empty mask gives zeros.
+    // dst has a's channels, of which there may be 4 at most. fov_reduce also finds the deviation of
+    // more, slowly. An empty mask gives zeros.
     FOV_REDUCE_SUM,           // One pixel.
     FOV_REDUCE_MEAN,          // One pixel.
     FOV_REDUCE_MEAN_STD_DEV,  // Two: the mean, and the deviation over N.

@@ -97,7 +97,7 @@ TEST_ROUNDS(reductions_match_reference, FOV_ANY_DEPTH, 4 * KINDS)
     if ((counts_bits && t->depth != FOV_U8) ||
         (wants_few_kernels(t) && !is_among_few(t, kind, variant)))
         return;
-    const int channels[] = {1, 3, 2, kind > FOV_REDUCE_MEAN_STD_DEV ? 7 : 4};
+    const int channels[] = {1, 3, 2, kind >= FOV_REDUCE_MEAN_STD_DEV ? 7 : 4};
     for (int trial = 0; trial < 3; trial++) {
         const operands in = random_operands(t, kind, channels[variant], variant > 1, variant % 2);
         const operands there = on_target(t, in);

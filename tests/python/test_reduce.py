@@ -34,7 +34,7 @@ def bit_norm(d):
 CASES = {
     "sumElems": ("sumElems", lambda d: call(d.image()), (1, 2, 3, 4), 1e-6),
     "mean": ("mean", masked, (1, 2, 3, 4), 1e-6),
-    "meanStdDev": ("meanStdDev", masked, (1, 2, 3, 4), 1e-6),
+    "meanStdDev": ("meanStdDev", masked, (1, 2, 3, 4, 9), 1e-6),
     "countNonZero": ("countNonZero", lambda d: call(d.image()), (1,), 0),
     "minMaxLoc": ("minMaxLoc", masked, (1,), 0),
     "norm of one": ("norm", one_norm, (1, 2, 3, 4, 5), 1e-6),

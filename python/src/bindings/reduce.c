@@ -15,8 +15,8 @@ static PyObject *reduce(py_call *call, reduction asked, term *a, term *b, PyObje
         !check_channels(call, b, a->form.channels) || !check_depth(call, b, a->form.depth) ||
         !check_channels(call, &mask, 1) || !check_depth(call, &mask, FOV_U8))
         return NULL;
-    const bool per_channel = asked.kind <= FOV_REDUCE_MEAN_STD_DEV;
-    if (per_channel && a->form.channels > FOV_MAX_SCALAR)
+    const bool gives_scalar = asked.kind <= FOV_REDUCE_MEAN;
+    if (gives_scalar && a->form.channels > FOV_MAX_SCALAR)
         return fail(call, PyExc_ValueError, "%s: has %d channels, but may have %d at most", a->name,
                     a->form.channels, FOV_MAX_SCALAR);
     if (a->kind == TERM_TRACED || b->kind == TERM_TRACED || mask.kind == TERM_TRACED)
@@ -93,7 +93,7 @@ static PyObject *fill_columns(py_call *call, PyObject *columns, PyObject *const 
 }
 
 BINDING(meanStdDev, "src, mean=None, stddev=None, mask=None",
-        "The mean and the standard deviation over N of 1 to 4 channels, as two float64 columns.")
+        "The mean and the standard deviation over N of each channel, as two float64 columns.")
 {
     term src = {"src", arg_required(call, "src")};
     PyObject *given[2];

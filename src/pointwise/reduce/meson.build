@@ -6,6 +6,7 @@ sources += files(
   'reduce.c',
   'schedule.c',
   'sink.c',
+  'wide.c',
 )
 per_isa_sources += files('loops_cpu.c')
 kernels += files('histogram.kernel', 'reduce.kernel')

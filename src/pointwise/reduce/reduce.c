@@ -24,7 +24,8 @@ static int dst_width_of(recipe r)
 
 fov_status fov_reduction_shape(fov_reduction kind, int channels, int *dst_width, int *dst_channels)
 {
-    TRY(check_kind(kind, channels, "a"));
+    const bool in_parts = kind == FOV_REDUCE_MEAN_STD_DEV && channels <= FOV_MAX_CHANNELS;
+    TRY(check_kind(kind, in_parts ? MIN_OF(channels, MAX_CHANNELS_APART) : channels, "a"));
     if (!dst_width || !dst_channels)
         return FAIL(FOV_ERR_ARGUMENT, "%s: is NULL", dst_width ? "dst_channels" : "dst_width");
     *dst_width = dst_width_of(recipe_of(kind));
@@ -147,6 +148,8 @@ static fov_status reduce_images(fov_queue *queue, fov_reduction kind, const fov_
     if (b)
         TRY(fov_check_input(queue, b, "b"));
     TRY(fov_read_reduce_mask(queue, params, a, &mask));
+    if (kind == FOV_REDUCE_MEAN_STD_DEV && a->channels > MAX_CHANNELS_APART && !b)
+        return fov_deviations_of_wide(queue, a, mask, dst);
 
     single_call call;
     fov_single_start(&call, queue);

@@ -31,4 +31,8 @@ typedef struct reduce_job {
 fov_status fov_reduce_cpu(const reduce_job *job);
 fov_status fov_reduce_gpu(fov_queue *queue, const reduce_job *job);
 
+// wide.c. a and the mask, which may be NULL, have passed their checks.
+fov_status fov_deviations_of_wide(fov_queue *queue, const fov_image *a, const fov_image *mask,
+                                  const fov_image *dst);
+
 #endif
