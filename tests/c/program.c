@@ -178,7 +178,7 @@ TEST(program_refuses_what_is_past_its_limits_and_stays_whole)
                   FOV_ERR_UNSUPPORTED, "64 numbers");
     for (int steps = 1 + 2 * FOV_PROGRAM_MAX_NUMBERS; steps < FOV_PROGRAM_MAX_STEPS; steps++)
         value = apply(program, "bitwise_not", &value, NULL, FOV_S16);
-    REQUIRE_ERROR(fov_program_apply(program, OP("assign"), &value, NULL, FOV_S16, &unused),
+    REQUIRE_ERROR(fov_program_apply(program, OP("bitwise_not"), &value, NULL, FOV_S16, &unused),
                   FOV_ERR_UNSUPPORTED, "250 steps");
 
     REQUIRE_OK(fov_program_output(program, value));
