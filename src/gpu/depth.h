@@ -13,10 +13,6 @@
 #define DEPTH_F64 6
 #define DEPTH_F16 7
 
-#define EACH_DEPTH(X)                                                                              \
-    X(DEPTH_U8)                                                                                    \
-    X(DEPTH_S8) X(DEPTH_U16) X(DEPTH_S16) X(DEPTH_S32) X(DEPTH_F32) X(DEPTH_F64) X(DEPTH_F16)
-
 // How an element is stored.
 #define TYPE_OF(depth) JOIN(TYPE_OF_, depth)
 #define TYPE_OF_0 uint8_t

@@ -29,10 +29,8 @@ typedef int32_t vi;
 #define vi_max(a, b) max(a, b)
 #define vf_abs(value) fabsf(value)
 #define vf_sqrt(value) sqrtf(value)
-#define vf_floor(value) floorf(value)
 #define vf_select(mask, if_set, otherwise) ((mask) ? (if_set) : (otherwise))
 #define vi_select(mask, if_set, otherwise) ((mask) ? (if_set) : (otherwise))
-#define vi_any(mask) (mask)
 #define vf_permute(values, lane) ((void)(lane), values)
 #define vf_gather(base, index) ((base)[index])
 

@@ -29,11 +29,6 @@ INLINE vf vf_sqrt(vf value)
     return _mm256_sqrt_ps(value);
 }
 
-INLINE vf vf_floor(vf value)
-{
-    return _mm256_floor_ps(value);
-}
-
 INLINE vf vf_fma(vf a, vf b, vf c)
 {
     return _mm256_fmadd_ps(a, b, c);

@@ -29,11 +29,6 @@ INLINE vf vf_sqrt(vf value)
     return _mm512_sqrt_ps(value);
 }
 
-INLINE vf vf_floor(vf value)
-{
-    return _mm512_floor_ps(value);
-}
-
 INLINE vf vf_fma(vf a, vf b, vf c)
 {
     return _mm512_fmadd_ps(a, b, c);

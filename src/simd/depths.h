@@ -3,26 +3,6 @@
 #ifndef FOV_SIMD_DEPTHS_H
 #define FOV_SIMD_DEPTHS_H
 
-// Runs the statement with `name` as a constant that equals depth.
-#define WITH_VECTOR_DEPTH(depth, name, statement)                                                  \
-    switch (depth) {                                                                               \
-        VECTOR_DEPTH_CASE(FOV_U8, name, statement)                                                 \
-        VECTOR_DEPTH_CASE(FOV_S8, name, statement)                                                 \
-        VECTOR_DEPTH_CASE(FOV_U16, name, statement)                                                \
-        VECTOR_DEPTH_CASE(FOV_S16, name, statement)                                                \
-        VECTOR_DEPTH_CASE(FOV_S32, name, statement)                                                \
-        VECTOR_DEPTH_CASE(FOV_F32, name, statement)                                                \
-        VECTOR_DEPTH_CASE(FOV_F16, name, statement)                                                \
-    case FOV_F64: break;                                                                           \
-    }
-
-#define VECTOR_DEPTH_CASE(value, name, statement)                                                  \
-    case value: {                                                                                  \
-        const fov_depth name = value;                                                              \
-        statement;                                                                                 \
-        break;                                                                                     \
-    }
-
 // For integer depths.
 INLINE vi vi_load_as(fov_depth depth, const void *from)
 {

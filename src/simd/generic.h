@@ -43,12 +43,6 @@ INLINE vf round_to_even(vf value)
     return (vf)((vi)vf_select(size < 0x1p23F, size + 0x1p23F - 0x1p23F, size) | sign);
 }
 
-INLINE vf vf_floor(vf value)
-{
-    const vf nearest = round_to_even(value);
-    return vf_select(nearest > value, nearest - 1, nearest);
-}
-
 INLINE vf vf_fma(vf a, vf b, vf c)
 {
     return (vf){fmaf(a[0], b[0], c[0]), fmaf(a[1], b[1], c[1]), fmaf(a[2], b[2], c[2]),

@@ -35,11 +35,6 @@ INLINE vf vf_sqrt(vf value)
     return vsqrtq_f32(value);
 }
 
-INLINE vf vf_floor(vf value)
-{
-    return vrndmq_f32(value);
-}
-
 INLINE vf vf_fma(vf a, vf b, vf c)
 {
     return vfmaq_f32(c, a, b);

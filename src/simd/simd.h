@@ -6,7 +6,7 @@
 //
 // Each set's header defines:
 //   vf_min, vf_max     the second operand if the first is NaN
-//   vi_min, vi_max, vf_sqrt, vf_floor, vf_fma, vf_select(mask, if_set, otherwise), vi_any(mask)
+//   vi_min, vi_max, vf_sqrt, vf_fma, vf_select(mask, if_set, otherwise), vi_any(mask)
 //   vf_permute         the lanes that an index vector names
 //   vi_mask_bits       a bit for each lane of a mask
 //   vi_interleave      two vectors' lanes in turn, as two vectors
