@@ -1,4 +1,4 @@
-"""The rows of operations.py as PyTorch would have them written, for torch.compile."""
+"""The pointwise rows as PyTorch would have them written, for torch.compile."""
 
 import math
 from collections.abc import Callable

@@ -13,15 +13,6 @@ endif
 module_headers = include_directories('src')
 module_sources = files(
   'src/arguments.c',
-  'src/bindings/device.c',
-  'src/bindings/flow.c',
-  'src/bindings/fuse.c',
-  'src/bindings/geometry.c',
-  'src/bindings/levels.c',
-  'src/bindings/pointwise.c',
-  'src/bindings/polar.c',
-  'src/bindings/reduce.c',
-  'src/bindings/superres.c',
   'src/blocks.c',
   'src/call.c',
   'src/errors.c',
@@ -42,4 +33,5 @@ module_sources = files(
   'src/streams.c',
 )
 
+subdir('src/bindings')
 subdir('foveal')

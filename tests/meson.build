@@ -34,6 +34,16 @@ cases = files(
   'c/views.c',
 )
 
+subdir('c/color')
+subdir('c/detector')
+subdir('c/filter')
+subdir('c/gemm')
+subdir('c/integral')
+subdir('c/layout')
+subdir('c/match')
+subdir('c/preprocess')
+subdir('c/warp')
+
 cases += custom_target(
   'test-kernels',
   input: 'c/group.kernel',

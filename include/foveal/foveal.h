@@ -3,15 +3,25 @@
 #define FOVEAL_FOVEAL_H
 
 #include <foveal/base.h>
+#include <foveal/border.h>
 #include <foveal/buffer.h>
+#include <foveal/color.h>
+#include <foveal/detector.h>
 #include <foveal/device.h>
+#include <foveal/filter.h>
 #include <foveal/flow.h>
+#include <foveal/gemm.h>
 #include <foveal/geometry.h>
 #include <foveal/image.h>
+#include <foveal/integral.h>
 #include <foveal/interop.h>
+#include <foveal/layout.h>
+#include <foveal/match.h>
 #include <foveal/pointwise.h>
+#include <foveal/preprocess.h>
 #include <foveal/program.h>
 #include <foveal/reduce.h>
 #include <foveal/superres.h>
+#include <foveal/warp.h>
 
 #endif

@@ -14,10 +14,20 @@ shared_module(
   install_dir: python.get_install_dir(subdir: 'foveal'),
 )
 
-package_files = ['__init__.py', '_core.pyi', '_fuse.py', '_interop.py', '_superres.py', 'cv.py', 'py.typed']
+package_files = [
+  '__init__.py',
+  '_core.pyi',
+  '_fuse.py',
+  '_interop.py',
+  '_superres.py',
+  'py.typed',
+]
 python.install_sources(package_files, subdir: 'foveal')
 
 # With these beside the extension, PYTHONPATH=BUILD/python imports the package.
 foreach file : package_files
   configure_file(input: file, output: file, copy: true)
 endforeach
+
+subdir('_stubs')
+subdir('cv')

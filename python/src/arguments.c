@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define CV_DEPTH_MASK 31  // The bits above hold a channel count, which cv2 ignores here.
+
 static int to_int(py_call *call, const char *name, PyObject *given)
 {
     int overflow;
@@ -41,20 +43,89 @@ double arg_double(py_call *call, const char *name, double fallback)
     return given ? to_double(call, name, given) : fallback;
 }
 
-size_2d arg_size(py_call *call, const char *name)
+int arg_int_or(py_call *call, const char *name, int fallback)
 {
-    PyObject *given = arg_required(call, name);
+    PyObject *given = arg_optional(call, name);
+    return given ? to_int(call, name, given) : fallback;
+}
+
+bool arg_bool(py_call *call, const char *name, bool fallback)
+{
+    PyObject *given = arg_optional(call, name);
+    if (given && !PyNumber_Check(given))
+        fail_for_type(call, name, given, "True or False");
+    const int truth = given && !call->failed ? PyObject_IsTrue(given) : fallback;
+    call->failed |= truth < 0;
+    return truth > 0;
+}
+
+static size_2d to_pair(py_call *call, const char *name, PyObject *given, const char *meaning)
+{
     int sides[2] = {0, 0};
     for (int i = 0; given && given != Py_None && i < 2 && !call->failed; i++) {
         PyObject *side = PySequence_Size(given) == 2 ? PySequence_GetItem(given, i) : NULL;
         if (side && PyIndex_Check(side))
             sides[i] = to_int(call, name, side);
         else
-            fail(call, PyExc_TypeError, "%s: must be two integers, width and height, not %.60R",
-                 name, given);
+            fail(call, PyExc_TypeError, "%s: must be two integers, %s, not %.60R", name, meaning,
+                 given);
         Py_XDECREF(side);
     }
     return (size_2d){sides[0], sides[1]};
+}
+
+size_2d arg_size(py_call *call, const char *name)
+{
+    return to_pair(call, name, arg_required(call, name), "width and height");
+}
+
+size_2d arg_optional_size(py_call *call, const char *name)
+{
+    return to_pair(call, name, arg_optional(call, name), "width and height");
+}
+
+point_2d arg_point(py_call *call, const char *name, point_2d fallback)
+{
+    PyObject *given = arg_optional(call, name);
+    const size_2d pair = to_pair(call, name, given, "x and y");
+    return given ? (point_2d){pair.width, pair.height} : fallback;
+}
+
+bool arg_border_value(py_call *call, const char *name, double values[FOV_BORDER_VALUES])
+{
+    PyObject *given = arg_optional(call, name);
+    memset(values, 0, FOV_BORDER_VALUES * sizeof *values);
+    if (!given)
+        return false;
+    const Py_ssize_t count = PySequence_Size(given);
+    if (count < 0) {
+        PyErr_Clear();
+        values[0] = to_double(call, name, given);
+    } else if (count > FOV_BORDER_VALUES) {
+        fail(call, PyExc_ValueError, "%s: has at most %d numbers", name, FOV_BORDER_VALUES);
+    }
+    for (Py_ssize_t i = 0; i < count && !call->failed; i++) {
+        PyObject *item = PySequence_GetItem(given, i);
+        call->failed = !item;
+        values[i] = item ? to_double(call, name, item) : 0;
+        Py_XDECREF(item);
+    }
+    return true;
+}
+
+int arg_cv_depth(py_call *call, const char *name)
+{
+    PyObject *given = arg_optional(call, name);
+    const long type = given ? PyLong_AsLong(given) : -1;
+    if (given && type == -1 && PyErr_Occurred())
+        fail_for_type(call, name, given, "a constant such as CV_16S");
+    if (type < 0)
+        return NO_DEPTH;
+    if ((type & CV_DEPTH_MASK) <= FOV_F16)
+        return (int)(type & CV_DEPTH_MASK);
+    fail(call, PyExc_NotImplementedError, "%s: Foveal does not implement %ld; use CV_8U to CV_16F",
+         name, type);
+    return NO_DEPTH;
 }
 
 fov_depth arg_dtype(py_call *call, const char *name)
@@ -127,10 +198,8 @@ int arg_choice(py_call *call, const char *name, const choice *choices)
     return given ? to_choice(call, name, given, choices) : choices[0].value;
 }
 
-int arg_cv_choice(py_call *call, const char *name, const choice *choices)
+int to_cv_choice(py_call *call, const char *name, int constant, const choice *choices)
 {
-    PyObject *given = arg_optional(call, name);
-    const int constant = given ? to_int(call, name, given) : choices[0].cv_constant;
     if (call->failed)
         return 0;
     for (const choice *each = choices; each->name; each++)
@@ -140,6 +209,33 @@ int arg_cv_choice(py_call *call, const char *name, const choice *choices)
     fail(call, PyExc_NotImplementedError, "%s: Foveal does not implement %d; use %s", name,
          constant, names.text);
     return 0;
+}
+
+int arg_cv_choice(py_call *call, const char *name, const choice *choices)
+{
+    return to_cv_choice(call, name, arg_int_or(call, name, choices[0].cv_constant), choices);
+}
+
+fov_border to_border(py_call *call, const char *name, int constant)
+{
+    static const choice borders[] = {
+        {"BORDER_CONSTANT", FOV_BORDER_CONSTANT, .cv_constant = 0},
+        {"BORDER_REPLICATE", FOV_BORDER_REPLICATE, .cv_constant = 1},
+        {"BORDER_REFLECT", FOV_BORDER_REFLECT, .cv_constant = 2},
+        {"BORDER_WRAP", FOV_BORDER_WRAP, .cv_constant = 3},
+        {"BORDER_REFLECT_101", FOV_BORDER_REFLECT_101, .cv_constant = 4},
+        {"BORDER_TRANSPARENT", FOV_BORDER_TRANSPARENT, .cv_constant = 5},
+        {0},
+    };
+    const int isolated = 16;  // Which every view is.
+    return (fov_border)to_cv_choice(call, name, constant < 0 ? constant : constant & ~isolated,
+                                    borders);
+}
+
+fov_border arg_border(py_call *call, const char *name)
+{
+    PyObject *given = arg_optional(call, name);
+    return given ? to_border(call, name, to_int(call, name, given)) : FOV_BORDER_DEFAULT;
 }
 
 fov_channel_order arg_order(py_call *call, const char *name)

@@ -12,7 +12,7 @@
 //
 // Arguments are read in the signature's order, by position or by name. After the first bad one the
 // other readers do nothing, and args_end gives false. The call owns its operands, so any return
-// cleans up. Give the function a line in _core.pyi and export it from __init__.py or cv.py.
+// cleans up. Declare the function in foveal/_stubs, and export it from foveal/cv or __init__.py.
 #ifndef FOV_PYTHON_BINDING_H
 #define FOV_PYTHON_BINDING_H
 
@@ -21,6 +21,7 @@
 enum {
     MAX_OPERANDS = 12,
     MAX_KEYWORDS = 16,
+    NO_DEPTH = -1,
 };
 
 // An array or Image that a call reads or writes.
@@ -113,6 +114,10 @@ typedef struct size_2d {
     int width, height;
 } size_2d;
 
+typedef struct point_2d {
+    int x, y;
+} point_2d;
+
 // One value of an option. A list of them ends with {0}.
 typedef struct choice {
     const char *name;
@@ -121,8 +126,16 @@ typedef struct choice {
 } choice;
 
 int arg_int(py_call *call, const char *name);
+int arg_int_or(py_call *call, const char *name, int fallback);
+bool arg_bool(py_call *call, const char *name, bool fallback);
 double arg_double(py_call *call, const char *name, double fallback);
 size_2d arg_size(py_call *call, const char *name);  // None is 0x0, as in cv2.
+size_2d arg_optional_size(py_call *call, const char *name);
+point_2d arg_point(py_call *call, const char *name, point_2d fallback);
+fov_border arg_border(py_call *call, const char *name);  // Falls back to FOV_BORDER_DEFAULT.
+// Gives whether it was there. Numbers that are not given are 0.
+bool arg_border_value(py_call *call, const char *name, double values[FOV_BORDER_VALUES]);
+int arg_cv_depth(py_call *call, const char *name);  // Gives NO_DEPTH for cv2's -1, or for none.
 fov_depth arg_dtype(py_call *call, const char *name);
 fov_channel_order arg_order(py_call *call, const char *name);
 fov_device *arg_device(py_call *call, const char *name);  // Falls back to "auto".
@@ -134,6 +147,8 @@ int arg_cv_choice(py_call *call, const char *name, const choice *choices);
 // For an argument that may be of several types, once it is known which.
 double to_double(py_call *call, const char *name, PyObject *given);
 int to_choice(py_call *call, const char *name, PyObject *given, const choice *choices);
+int to_cv_choice(py_call *call, const char *name, int constant, const choice *choices);
+fov_border to_border(py_call *call, const char *name, int constant);
 
 // operand.c. None of these gives a NULL operand.
 const operand *arg_input(py_call *call, const char *name);

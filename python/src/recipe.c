@@ -4,8 +4,6 @@
 #include <string.h>
 
 #define RADIANS_IN_A_TURN 6.283185307179586
-#define CV_DEPTH_MASK 31  // The bits above hold a channel count, which cv2 ignores here.
-
 enum {
     NUMBER,
     IMAGE,
@@ -55,21 +53,6 @@ void start_step(step *started, recipe *from)
     started->dst_name = "dst";
     started->dst = NULL;
     started->depth = from->rules & GIVES_U8 ? FOV_U8 : NO_DEPTH;
-}
-
-int arg_cv_depth(py_call *call, const char *name)
-{
-    PyObject *given = arg_optional(call, name);
-    const long type = given ? PyLong_AsLong(given) : -1;
-    if (given && type == -1 && PyErr_Occurred())
-        fail_for_type(call, name, given, "a constant such as CV_16S");
-    if (type < 0)
-        return NO_DEPTH;
-    if ((type & CV_DEPTH_MASK) <= FOV_F16)
-        return (int)(type & CV_DEPTH_MASK);
-    fail(call, PyExc_NotImplementedError, "%s: Foveal does not implement %ld; use CV_8U to CV_16F",
-         name, type);
-    return NO_DEPTH;
 }
 
 double arg_turn(py_call *call, const char *name)

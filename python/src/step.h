@@ -8,7 +8,6 @@ enum {
     MAX_STEP_TERMS = 4,
     MAX_STEP_NUMBERS = 4,
     MAX_PARAMETERS = 8,
-    NO_DEPTH = -1,
 };
 
 // Where cv2's function is stricter than the library's, or shapes its result in its own way.
@@ -68,7 +67,6 @@ static inline void add_term(step *to, const char *name, PyObject *given)
 bool read_step(py_call *call, recipe *from, step *read);
 
 // cv2's dtype=, such as CV_16S or -1, and its angleInDegrees= as the size of a full turn.
-int arg_cv_depth(py_call *call, const char *name);
 double arg_turn(py_call *call, const char *name);
 
 // step.c

@@ -1,3 +1,9 @@
-sources += files('resize/axis.c', 'resize/pieces.c', 'resize/resize.c', 'resize/resize_gpu.c')
-per_isa_sources += files('resize/resize_cpu.c')
-kernels += files('resize/resize.kernel')
+sources += files('border.c')
+
+subdir('color')
+subdir('filter')
+subdir('gemm')
+subdir('integral')
+subdir('layout')
+subdir('resize')
+subdir('warp')

@@ -15,3 +15,7 @@ kernels += files(
   'superres/solver.kernel',
   'superres/stencil.kernel',
 )
+
+subdir('cascade')
+subdir('match')
+subdir('preprocess')

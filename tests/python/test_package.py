@@ -34,7 +34,8 @@ def test_a_missing_cv2_name_says_so():
 
 
 def test_stubs_give_every_function_its_real_signature():
-    stubs = ast.parse(Path(_core.__file__).with_name("_core.pyi").read_text())
+    files = Path(_core.__file__).parent.rglob("*.pyi")
+    stubs = ast.parse("\n".join(file.read_text() for file in files))
     declared = {}
     for function in stubs.body:
         if isinstance(function, ast.FunctionDef):

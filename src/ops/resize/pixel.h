@@ -4,6 +4,7 @@
 #define FOV_OPS_RESIZE_PIXEL_H
 
 #include "gpu/depth.h"
+#include "ops/border.h"
 
 // How the sums are made. These are macros because the kernel is specialised by them.
 #define METHOD_PICK 0    // One tap, whose bits are copied.
@@ -27,11 +28,6 @@ typedef struct resize_shape {
     float gain, bias;
     int32_t whole_width, whole_height;
 } resize_shape;
-
-DEVICE int clamp_index(int index, int count)
-{
-    return index < 0 ? 0 : index < count ? index : count - 1;
-}
 
 #define LINEAR_NARROW(across) ((across) >> 4)
 

@@ -1,41 +1,9 @@
-"""The rows of the pointwise benchmarks: each operation on typical depths, channels and masks.
-
-A row's `call` takes cv2 or foveal.cv, its inputs, and dst, which may be None.
-"""
+"""Pointwise operations and reductions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-
-@dataclass(frozen=True)
-class Row:
-    name: str
-    inputs: str  # As "u8c3 u8c3 mask".
-    call: Callable[..., Any]
-    reduces: bool = False
-    reads_dst: bool = False
-
-    @property
-    def label(self) -> str:
-        return f"{self.name} {self.inputs.split()[0]}"
-
-
-def make_input(kind: str, width: int, height: int, rng: np.random.Generator) -> NDArray[Any]:
-    if kind == "mask":
-        return rng.integers(0, 2, (height, width), np.uint8) * np.uint8(255)
-    if kind == "table":
-        return rng.integers(0, 256, (1, 256), np.uint8)
-    depth, channels = kind.split("c")
-    shape = (height, width) if channels == "1" else (height, width, int(channels))
-    if depth[0] == "f":
-        return (rng.random(shape, np.float32) * 4 + 0.1).astype(f"float{depth[1:]}")
-    return rng.integers(1, 256, shape, np.uint8).astype(
-        {"u8": "u1", "u16": "u2", "s16": "i2"}[depth]
-    )
+from rows import Row
 
 
 def five_steps(cv: Any, a: Any, b: Any) -> Any:
@@ -108,3 +76,36 @@ ROWS = [
     reduction("norm INF", "u8c3", lambda cv, a: cv.norm(a, cv.NORM_INF)),
     reduction("norm Hamming", "u8c1 u8c1", lambda cv, a, b: cv.norm(a, b, cv.NORM_HAMMING)),
 ]
+
+NPP: dict[str, tuple[Any, ...]] = {
+    "add u8c1": ("Add_8u_C1RSfs", "a", "b", "d", "size", 0),
+    "add u8c3": ("Add_8u_C3RSfs", "a", "b", "d", "size", 0),
+    "add s16c1": ("Add_16s_C1RSfs", "a", "b", "d", "size", 0),
+    "add f32c1": ("Add_32f_C1R", "a", "b", "d", "size"),
+    "add scalar u8c3": ("AddC_8u_C3RSfs", "a", bytes([10, 20, 30]), "d", "size", 0),
+    "subtract u8c3": ("Sub_8u_C3RSfs", "b", "a", "d", "size", 0),
+    "absdiff u8c3": ("AbsDiff_8u_C3R", "a", "b", "d", "size"),
+    "bitwise_and u8c3": ("And_8u_C3R", "a", "b", "d", "size"),
+    "bitwise_or u8c3": ("Or_8u_C3R", "a", "b", "d", "size"),
+    "bitwise_xor u8c3": ("Xor_8u_C3R", "a", "b", "d", "size"),
+    "bitwise_not u8c3": ("Not_8u_C3R", "a", "d", "size"),
+    "multiply u8c3": ("Mul_8u_C3RSfs", "a", "b", "d", "size", 0),
+    "multiply f32c1": ("Mul_32f_C1R", "a", "b", "d", "size"),
+    "divide u8c3": ("Div_8u_C3RSfs", "b", "a", "d", "size", 0),
+    "divide f32c1": ("Div_32f_C1R", "b", "a", "d", "size"),
+    "copyTo mask u8c3": ("Copy_8u_C3MR", "a", "d", "size", "m"),
+    "copyTo mask f32c3": ("Copy_32f_C3MR", "a", "d", "size", "m"),
+    "compare u8c1": ("Compare_8u_C1R", "a", "b", "d", "size", 4),
+    "compare f32c1": ("Compare_32f_C1R", "a", "b", "d", "size", 4),
+    "threshold u8c1": ("CompareC_8u_C1R", "a", 99, "d", "size", 4),
+    "accumulateSquare u8c1": ("AddSquare_8u32f_C1IR", "a", "m", "size"),
+    "accumulateProduct u8c1": ("AddProduct_8u32f_C1IR", "a", "b", "m", "size"),
+    "exp f32c1": ("Exp_32f_C1R", "a", "d", "size"),
+    "log f32c1": ("Ln_32f_C1R", "a", "d", "size"),
+    "sqrt f32c1": ("Sqrt_32f_C1R", "a", "d", "size"),
+    "sumElems u8c3": ("Sum_8u_C3R", "a", "size", "t", "r"),
+    "sumElems f32c1": ("Sum_32f_C1R", "a", "size", "t", "r"),
+    "norm L2 f32c1": ("Norm_L2_32f_C1R", "a", "size", "r", "t"),
+    "norm L1 a-b u8c3": ("NormDiff_L1_8u_C3R", "a", "b", "size", "r", "t"),
+    "norm INF u8c3": ("Norm_Inf_8u_C3R", "a", "size", "r", "t"),
+}

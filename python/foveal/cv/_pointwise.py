@@ -1,4 +1,4 @@
-"""cv2's names, arguments, constants and results, on NumPy arrays and on foveal.Image."""
+"""Pointwise operations, reductions and depths."""
 
 import typing as _typing
 
@@ -37,7 +37,6 @@ from foveal._core import normalize as normalize
 from foveal._core import phase as phase
 from foveal._core import polarToCart as polarToCart
 from foveal._core import pow as pow
-from foveal._core import resize as resize
 from foveal._core import scaleAdd as scaleAdd
 from foveal._core import sqrt as sqrt
 from foveal._core import subtract as subtract
@@ -89,16 +88,3 @@ NORM_HAMMING2: _typing.Final = 7
 NORM_TYPE_MASK: _typing.Final = 7
 NORM_RELATIVE: _typing.Final = 8
 NORM_MINMAX: _typing.Final = 32
-
-INTER_NEAREST: _typing.Final = 0
-INTER_LINEAR: _typing.Final = 1
-INTER_CUBIC: _typing.Final = 2
-INTER_AREA: _typing.Final = 3
-INTER_LANCZOS4: _typing.Final = 4
-INTER_NEAREST_EXACT: _typing.Final = 6
-
-# Hidden from type checkers, which would take it to mean that every name exists.
-if not _typing.TYPE_CHECKING:
-
-    def __getattr__(name: str) -> _typing.NoReturn:
-        raise AttributeError(f"Foveal does not implement cv2.{name}, and never calls OpenCV")

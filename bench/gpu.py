@@ -1,0 +1,125 @@
+"""Time operations at 4K on a GPU, beside NPP, cv2.UMat, torch.compile and a plain copy.
+
+Data is on the device, and calls are made from Python. Each figure is the peer's time over ours. The
+copy moves as many bytes as the row's inputs and outputs hold, and "OpenCL" is our own other back end.
+"""
+
+import argparse
+import re
+from collections.abc import Callable
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+import cv2
+import npp_peer
+import numpy as np
+import torch
+import torch_peer
+from report import Table
+from rows import FAMILIES, Row, make_input, select
+from rows.pointwise import five_steps
+from timing import Call, microseconds
+
+import foveal
+import foveal.cv
+
+SIZE = 3840, 2160
+SETS = 6  # Of inputs, which together exceed the GPU's cache.
+PEERS = ["copy", "NPP", "UMat", "torch", "OpenCL"]
+
+
+def wait() -> None:
+    foveal.synchronize()
+    torch.cuda.synchronize()
+    cv2.ocl.finish()
+
+
+def to_torch(array: Any) -> torch.Tensor:
+    return torch.from_numpy(array).cuda()
+
+
+def to_foveal(array: Any) -> foveal.Image:
+    return foveal.upload(array, "cuda")
+
+
+def copies(arrays: list[Any], dst: Any, place: Callable[[Any], Any]) -> list[tuple[list[Any], Any]]:
+    """Sets of inputs and dst."""
+
+    def place_dst() -> Any:
+        if isinstance(dst, tuple):
+            return tuple(map(place, dst))
+        return None if dst is None else place(dst)
+
+    return [([place(array) for array in arrays], place_dst()) for _ in range(SETS)]
+
+
+def plain_copies(arrays: list[Any], dst: Any) -> list[Call]:
+    outputs = () if dst is None else dst if isinstance(dst, tuple) else (dst,)
+    half = sum(array.nbytes for array in (*arrays, *outputs)) // 2
+    pairs = torch.empty(SETS, 2, half // 256 * 256, dtype=torch.uint8, device="cuda")
+    return [partial(pair[0].copy_, pair[1]) for pair in pairs]
+
+
+def time_row(family: ModuleType, row: Row, peers: list[str]) -> dict[str, float]:
+    arrays = row.make_inputs(*SIZE)
+    dst = None if row.reduces or row.reads_dst else row.call(foveal.cv, *arrays, None)
+    ways = {
+        "ours": (foveal.cv, to_foveal),
+        "UMat": (cv2, cv2.UMat),
+        "OpenCL": (foveal.cv, partial(foveal.upload, device="opencl")),
+    }
+    contenders: dict[str, list[Call]] = {
+        name: [partial(row.call, cv, *inputs, to) for inputs, to in copies(arrays, dst, place)]
+        for name, (cv, place) in ways.items()
+        if name in ("ours", *peers)
+    }
+    tensors = copies(arrays, dst, to_torch)
+    if "copy" in peers:
+        contenders["copy"] = plain_copies(arrays, dst)
+    if "NPP" in peers and (written := getattr(family, "NPP", {}).get(row.label)):
+        contenders["NPP"] = [npp_peer.bind(written, *each) for each in tensors]
+    if "torch" in peers and row.name in torch_peer.CALLS:
+        function = torch_peer.compiled(row.name, row.reduces)
+        contenders["torch"] = [partial(function, *inputs) for inputs, _ in tensors]
+    times = microseconds(list(contenders.values()), wait, seconds=0.004, rounds=3)
+    return dict(zip(contenders, times, strict=True))
+
+
+def time_chain() -> None:
+    rng = np.random.default_rng(0)
+    arrays = [make_input("u8c3", *SIZE, rng) for _ in range(2)]
+    fused = foveal.fuse(lambda a, b: five_steps(foveal.cv, a, b))
+    ways = (
+        (partial(five_steps, cv2), cv2.UMat),
+        (partial(five_steps, foveal.cv), to_foveal),
+        (fused, to_foveal),
+    )
+    calls = [[partial(call, *map(place, arrays)) for _ in range(SETS)] for call, place in ways]
+    theirs, separate, ours = microseconds(calls, wait)
+    print(f"five steps: UMat {theirs:.0f} us, separate {separate:.0f}, fused {ours:.0f}")
+    print(f"fused is {theirs / ours:.1f}x UMat")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("families", nargs="*", help=", ".join(FAMILIES))
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=PEERS)
+    parser.add_argument("--only", default="", help="a regular expression for the rows' labels")
+    options = parser.parse_args()
+    if "UMat" in options.peers and not cv2.ocl.useOpenCL():
+        raise SystemExit("cv2 finds no OpenCL device, so UMat would run on the CPU")
+    print(foveal.device_info("cuda")["description"])
+
+    table = Table("{}x{}".format(*SIZE), options.peers)
+    for family, row in select(options.families, options.only):
+        times = time_row(family, row, options.peers)
+        ours = times.pop("ours")
+        table.add(row.label, ours, {peer: time / ours for peer, time in times.items()})
+    table.summarise()
+    if "pointwise" in (options.families or FAMILIES) and re.search(options.only, "five steps"):
+        time_chain()
+
+
+if __name__ == "__main__":
+    main()

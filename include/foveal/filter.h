@@ -1,0 +1,7 @@
+// Filters and pyramids.
+#ifndef FOVEAL_FILTER_H
+#define FOVEAL_FILTER_H
+
+#include <foveal/image.h>
+
+#endif

@@ -1,0 +1,1 @@
+# The functions of foveal._core, a file for each family.

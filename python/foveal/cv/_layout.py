@@ -1,0 +1,1 @@
+"""Operations that move pixels, and integral images."""

@@ -1,0 +1,2 @@
+// Conversions between colour spaces.
+#include "binding.h"

@@ -1,0 +1,2 @@
+// Object detection by soft cascades.
+#include "binding.h"

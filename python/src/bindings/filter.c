@@ -1,0 +1,2 @@
+// Filters and pyramids.
+#include "binding.h"

@@ -1,0 +1,2 @@
+// Integral images.
+#include "binding.h"

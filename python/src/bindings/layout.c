@@ -1,0 +1,2 @@
+// Operations that move pixels and change none.
+#include "binding.h"

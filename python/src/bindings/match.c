@@ -1,0 +1,2 @@
+// Descriptor matching.
+#include "binding.h"

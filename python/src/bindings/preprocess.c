@@ -1,0 +1,2 @@
+// From photographs to the input of a network.
+#include "binding.h"

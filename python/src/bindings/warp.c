@@ -1,0 +1,2 @@
+// Operations that sample an image at mapped positions.
+#include "binding.h"
