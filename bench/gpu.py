@@ -1,7 +1,7 @@
 """Time operations at 4K on a GPU, beside NPP, cv2.UMat, torch.compile and a plain copy.
 
 Data is on the device, and calls are made from Python. Each figure is the peer's time over ours. The
-copy moves as many bytes as the row's inputs and outputs hold, and "OpenCL" is our own other back end.
+copy moves as many bytes as the row's inputs and outputs hold, and "OpenCL" is our other back end.
 """
 
 import argparse

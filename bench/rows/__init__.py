@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-FAMILIES = "pointwise", "layout", "filter", "geometry", "color"
+FAMILIES = "pointwise", "layout", "filter", "resize", "warp", "color"
 
 
 @dataclass(frozen=True)
