@@ -5,6 +5,7 @@
 #include <foveal/base.h>
 #include <foveal/border.h>
 #include <foveal/buffer.h>
+#include <foveal/cascade.h>
 #include <foveal/color.h>
 #include <foveal/detector.h>
 #include <foveal/device.h>
@@ -22,6 +23,7 @@
 #include <foveal/program.h>
 #include <foveal/reduce.h>
 #include <foveal/superres.h>
+#include <foveal/train.h>
 #include <foveal/warp.h>
 
 #endif
