@@ -1,0 +1,3 @@
+sources += files('integral.c', 'integral_gpu.c')
+per_isa_sources += files('integral_cpu.c')
+kernels += files('integral.kernel')

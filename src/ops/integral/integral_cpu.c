@@ -1,0 +1,131 @@
+// The CPU's schedule. Each task takes a range of bands, counted through the batch. If one starts
+// within an image, a first pass, which is shared out by columns, finds the column sums above it.
+#include "core/threads.h"
+#include "ops/integral/rows_cpu.h"
+#include "simd/writer.h"
+
+#include <stdlib.h>
+
+typedef struct integral_job {
+    const integral_plan *plan;
+    add_row_fn *add_row;
+    scan_fn *scan;
+    int bands, tasks;  // Bands of one image.
+    int strip_pixels;
+    bool streams;
+    // Each task has a workspace, with parts of these sizes.
+    int64_t row_bytes, carry_bytes, task_bytes;
+    uint8_t *memory;
+} integral_job;
+
+typedef struct workspace {
+    uint8_t *above, *band, *carries, *buffer;
+} workspace;
+
+static workspace workspace_of(const integral_job *job, int task)
+{
+    uint8_t *above = job->memory + task * job->task_bytes, *carries = above + 2 * job->row_bytes;
+    return (workspace){above, above + job->row_bytes, carries, carries + job->carry_bytes};
+}
+
+static int64_t first_band(const integral_job *job, int task)
+{
+    return fov_part_start((int64_t)job->bands * job->plan->src->batch, job->tasks, task);
+}
+
+static void sum_columns_above(void *context, int part)
+{
+    const integral_job *job = context;
+    const fov_image *src = job->plan->src;
+    const int64_t elements = (int64_t)src->width * src->channels, unit = LINE_BYTES;
+    const int64_t first = fov_part_start(CEIL_DIV(elements, unit), job->tasks, part) * unit;
+    const int64_t end = fov_part_start(CEIL_DIV(elements, unit), job->tasks, part + 1) * unit;
+    const int64_t count = MIN_OF(end, elements) - first, size = depth_bytes(job->plan->dst->depth);
+    const int64_t bytes = ROUND_UP(count * size, VECTOR);
+
+    for (int task = 1; task < job->tasks && count > 0; task++) {
+        const int64_t start = first_band(job, task), index = start / job->bands;
+        const workspace space = workspace_of(job, task);
+        uint8_t *above = space.above + first * size, *band = space.band + first * size;
+        int64_t from = index * job->bands;
+        if (first_band(job, task - 1) > from) {
+            from = first_band(job, task - 1);
+            memcpy(above, workspace_of(job, task - 1).above + first * size, (size_t)bytes);
+        }
+        for (int64_t y = from % job->bands * BAND_ROWS; y < start % job->bands * BAND_ROWS; y++) {
+            job->add_row(job->plan->squares,
+                         fov_row(src, index, y) + first * depth_bytes(src->depth), count, band);
+            if (y % BAND_ROWS == BAND_ROWS - 1)
+                close_band(job->plan->dst->depth, above, band, bytes);
+        }
+    }
+}
+
+static void make_row(const integral_job *job, const workspace *space, const uint8_t *from,
+                     line_writer *writer)
+{
+    const fov_image *src = job->plan->src;
+    const int64_t in = fov_pixel_bytes(src), out = fov_pixel_bytes(job->plan->dst);
+    uint8_t *const zero = writer_room(writer);
+    for (int64_t i = 0; i < job->carry_bytes; i += VECTOR) {
+        store_bits(space->carries + i, vi_set(0));
+        store_bits(zero + i, vi_set(0));
+    }
+    writer_advance(writer, out);
+    for (int64_t x = 0; x < src->width; x += job->strip_pixels) {
+        const int pixels = (int)MIN_OF(job->strip_pixels, src->width - x);
+        job->add_row(job->plan->squares, from + x * in, pixels * src->channels,
+                     space->band + x * out);
+        job->scan(&(scan_strip){space->above + x * out, space->band + x * out, space->carries,
+                                writer_room(writer), CEIL_DIV(pixels, RUN_PIXELS), src->channels});
+        writer_advance(writer, pixels * out);
+    }
+}
+
+static void make_bands(void *context, int task)
+{
+    const integral_job *job = context;
+    const fov_image *src = job->plan->src, *dst = job->plan->dst;
+    const workspace space = workspace_of(job, task);
+    line_writer writer = {space.buffer, job->streams};
+    for (int64_t band = first_band(job, task), end = first_band(job, task + 1); band < end;
+         band++) {
+        const int64_t index = band / job->bands, top = band % job->bands * BAND_ROWS;
+        if (top == 0) {
+            memset(space.above, 0, (size_t)job->row_bytes);
+            memset(fov_row(dst, index, 0), 0, (size_t)fov_row_bytes(dst));
+        }
+        for (int64_t y = top; y < MIN_OF(top + BAND_ROWS, src->height); y++) {
+            writer_seek(&writer, fov_row(dst, index, y + 1));
+            make_row(job, &space, fov_row(src, index, y), &writer);
+        }
+        close_band(dst->depth, space.above, space.band, job->row_bytes);
+    }
+    writer_finish(&writer);
+}
+
+fov_status ISA_SYMBOL(fov_integral_cpu)(const integral_plan *plan)
+{
+    const fov_image *src = plan->src, *dst = plan->dst;
+    const int64_t bytes = fov_image_bytes(src) + fov_image_bytes(dst), pixel = fov_pixel_bytes(dst);
+    integral_job job = {plan, choose_add_row(plan), choose_scan(dst),
+                        .bands = (int)CEIL_DIV((int64_t)src->height, BAND_ROWS),
+                        .streams = should_stream(bytes)};
+    // More tasks than threads would lengthen the first pass.
+    const int worthwhile = MIN_OF(fov_parallel_tasks(bytes), fov_cpu_threads());
+    job.tasks = (int)MIN_OF(worthwhile, (int64_t)job.bands * src->batch);
+    job.strip_pixels = (int)CEIL_DIV(WRITER_STRIP, RUN_PIXELS * pixel) * RUN_PIXELS;
+    job.row_bytes = ROUND_UP((int64_t)src->width, RUN_PIXELS) * pixel + LINE_BYTES;
+    job.carry_bytes = ROUND_UP(pixel, LINE_BYTES);
+    job.task_bytes = 2 * job.row_bytes + job.carry_bytes + job.strip_pixels * pixel + WRITER_SLACK;
+
+    job.memory = aligned_alloc(LINE_BYTES, (size_t)(job.tasks * job.task_bytes));
+    if (!job.memory)
+        return FAIL(FOV_ERR_MEMORY, "out of memory for the integral's rows");
+    memset(job.memory, 0, (size_t)(job.tasks * job.task_bytes));
+    if (src->batch % job.tasks)
+        fov_parallel_for(job.tasks, sum_columns_above, &job);
+    fov_parallel_for(job.tasks, make_bands, &job);
+    free(job.memory);
+    return FOV_OK;
+}

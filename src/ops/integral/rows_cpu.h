@@ -1,0 +1,214 @@
+// The CPU's loops over a strip of a row. A vi holds sums of any depth here, as bits.
+#ifndef FOV_OPS_INTEGRAL_ROWS_CPU_H
+#define FOV_OPS_INTEGRAL_ROWS_CPU_H
+
+#include "ops/integral/integral.h"
+#include "simd/simd.h"
+
+enum {
+    VECTOR = sizeof(vi),
+    SLICE = 4  // Channels that are scanned together.
+};
+
+typedef uint32_t unsigned_lanes __attribute__((vector_size(VECTOR)));
+typedef double double_lanes __attribute__((vector_size(VECTOR)));
+
+INLINE vi load_bits(const uint8_t *from)
+{
+    vi value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE void store_bits(uint8_t *to, vi value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+INLINE vi add_sums(fov_depth sum, vi a, vi b)
+{
+    return sum == FOV_S32   ? (vi)((unsigned_lanes)a + (unsigned_lanes)b)
+           : sum == FOV_F32 ? (vi)((vf)a + (vf)b)
+                            : (vi)((double_lanes)a + (double_lanes)b);
+}
+
+// Adds LANES elements, or their squares, to as many sums.
+INLINE void add_terms(fov_depth source, fov_depth sum, bool squares, const uint8_t *from,
+                      uint8_t *sums)
+{
+    typedef double wide __attribute__((vector_size(2 * VECTOR)));
+    vi terms[2];
+    if (sum == FOV_S32) {
+        const vi value = vi_load_u8(from);
+        terms[0] = squares ? value * value : value;
+    } else if (sum == FOV_F32) {
+        const vf value = vf_load_as(source, from);
+        terms[0] = (vi)(squares ? value * value : value);
+    } else if (source == FOV_F64) {
+        terms[0] = load_bits(from);
+        terms[1] = load_bits(from + VECTOR);
+    } else {
+        const wide value = source == FOV_F32
+                               ? __builtin_convertvector((vf)load_bits(from), wide)
+                               : __builtin_convertvector(vi_load_as(source, from), wide);
+        memcpy(terms, &value, sizeof value);
+    }
+    for (int i = 0; i < depth_bytes(sum) / 4; i++) {
+        if (sum == FOV_F64 && squares)
+            terms[i] = (vi)((double_lanes)terms[i] * (double_lanes)terms[i]);
+        store_bits(sums + i * VECTOR, add_sums(sum, load_bits(sums + i * VECTOR), terms[i]));
+    }
+}
+
+// sums has room up to a multiple of LANES.
+INLINE void add_row_as(fov_depth source, fov_depth sum, bool squares, const uint8_t *from,
+                       int64_t count, uint8_t *sums)
+{
+    int64_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        add_terms(source, sum, squares, from + i * depth_bytes(source),
+                  sums + i * depth_bytes(sum));
+    if (i < count) {
+        double rest[LANES] = {0};
+        memcpy(rest, from + i * depth_bytes(source), (size_t)((count - i) * depth_bytes(source)));
+        add_terms(source, sum, squares, (const uint8_t *)rest, sums + i * depth_bytes(sum));
+    }
+}
+
+typedef void add_row_fn(bool squares, const uint8_t *from, int64_t count, uint8_t *sums);
+
+#define EACH_DEPTH_PAIR(X)                                                                         \
+    X(U8, S32) X(U8, F32) X(U8, F64) X(U16, F64) X(S16, F64) X(F32, F32) X(F32, F64) X(F64, F64)
+
+#define DEFINE_ADD_ROW(source, sum)                                                                \
+    static void add_row_##source##_##sum(bool squares, const uint8_t *from, int64_t count,         \
+                                         uint8_t *sums)                                            \
+    {                                                                                              \
+        if (squares)                                                                               \
+            add_row_as(FOV_##source, FOV_##sum, true, from, count, sums);                          \
+        else                                                                                       \
+            add_row_as(FOV_##source, FOV_##sum, false, from, count, sums);                         \
+    }
+EACH_DEPTH_PAIR(DEFINE_ADD_ROW)
+
+static add_row_fn *choose_add_row(const integral_plan *plan)
+{
+#define NAME_ADD_ROW(source, sum) [FOV_##source][FOV_##sum - FOV_S32] = add_row_##source##_##sum,
+    static add_row_fn *const loops[FOV_DEPTH_COUNT][3] = {EACH_DEPTH_PAIR(NAME_ADD_ROW)};
+    return loops[plan->src->depth][plan->dst->depth - FOV_S32];
+}
+
+// Adds a band's totals to the sums above it, and clears them. Both are whole vectors.
+static void close_band(fov_depth sum, uint8_t *above, uint8_t *band, int64_t bytes)
+{
+    for (int64_t i = 0; i < bytes; i += VECTOR) {
+        store_bits(above + i, add_sums(sum, load_bits(above + i), load_bits(band + i)));
+        store_bits(band + i, vi_set(0));
+    }
+}
+
+// Whole runs of a row's column sums, each of which is above + band.
+typedef struct scan_strip {
+    const uint8_t *above, *band;
+    uint8_t *carries;  // For each channel, the sum to the left. It is brought up to date.
+    uint8_t *to;
+    int runs, channels;
+} scan_strip;
+
+// `words` is an element's size in lanes.
+INLINE vi spread_last(vi value, int words)
+{
+    return (vi)vf_permute((vf)value, LANES - words + (vi_count_from(0) & (words - 1)));
+}
+
+// Adding 0 where an element has no partner changes nothing, since no sum is ever -0.
+INLINE vi scan_vector(fov_depth sum, vi value)
+{
+    const int words = (int)depth_bytes(sum) / 4;
+    const vi lane = vi_count_from(0);
+    UNROLL_FULLY
+    for (int level = words / 2; level < __builtin_ctz(LANES); level++) {
+        const int span = 1 << level;
+        const vi partner = (PARTNER_AT_SPAN(lane, span) - (~lane & (words - 1))) & (LANES - 1);
+        const vi adds = ADDS_AT_SPAN(lane, span) != 0;
+        value = add_sums(sum, value, (vi)vf_permute((vf)value, partner) & adds);
+    }
+    return value;
+}
+
+INLINE void scan_plane(fov_depth sum, const scan_strip *strip)
+{
+    const int words = (int)depth_bytes(sum) / 4, count = RUN_PIXELS * words / LANES;
+    const uint8_t *const above = strip->above, *const band = strip->band;
+    uint8_t *const to = strip->to;
+    vi carry = load_bits(strip->carries);
+    for (int at = 0, end = strip->runs * count * VECTOR; at < end; at += count * VECTOR) {
+        vi run[2 * RUN_PIXELS / LANES];
+        UNROLL_FULLY
+        for (int i = 0; i < count; i++)
+            run[i] = scan_vector(sum, add_sums(sum, load_bits(above + at + i * VECTOR),
+                                               load_bits(band + at + i * VECTOR)));
+        UNROLL_FULLY
+        for (int level = 0; level < __builtin_ctz(count); level++) {
+            UNROLL_FULLY
+            for (int i = 0; i < count; i++)
+                if (ADDS_AT_SPAN(i, 1 << level))
+                    run[i] = add_sums(sum, run[i],
+                                      spread_last(run[PARTNER_AT_SPAN(i, 1 << level)], words));
+        }
+        UNROLL_FULLY
+        for (int i = 0; i < count; i++)
+            store_bits(to + at + i * VECTOR, add_sums(sum, carry, run[i]));
+        carry = add_sums(sum, carry, spread_last(run[count - 1], words));
+    }
+    store_bits(strip->carries, carry);
+}
+
+// With several channels, a vector is a slice of one pixel. A slice that is cut short spills into
+// the next pixel, so the first slice goes last.
+#define DEFINE_SCANS(sum, type)                                                                    \
+    static void scan_plane_##sum(const scan_strip *strip)                                          \
+    {                                                                                              \
+        scan_plane(FOV_##sum, strip);                                                              \
+    }                                                                                              \
+                                                                                                   \
+    static void scan_pixels_##sum(const scan_strip *strip)                                         \
+    {                                                                                              \
+        typedef type slice                                                                         \
+            __attribute__((vector_size(SLICE * sizeof(type)), aligned(1), may_alias));             \
+        const uint8_t *const above = strip->above, *const band = strip->band;                      \
+        uint8_t *const to = strip->to;                                                             \
+        const int64_t pixel = strip->channels * (int64_t)sizeof(type);                             \
+        const int64_t end = strip->runs * RUN_PIXELS * pixel;                                      \
+        for (int which = (strip->channels - 1) / SLICE; which >= 0; which--) {                     \
+            slice carry = ((slice *)strip->carries)[which];                                        \
+            for (int64_t at = which * (int64_t)sizeof carry; at < end; at += RUN_PIXELS * pixel) { \
+                slice run[RUN_PIXELS];                                                             \
+                UNROLL_FULLY                                                                       \
+                for (int i = 0; i < RUN_PIXELS; i++)                                               \
+                    run[i] = *(const slice *)(above + at + i * pixel) +                            \
+                             *(const slice *)(band + at + i * pixel);                              \
+                SCAN_RUN(run)                                                                      \
+                UNROLL_FULLY                                                                       \
+                for (int i = 0; i < RUN_PIXELS; i++)                                               \
+                    *(slice *)(to + at + i * pixel) = carry + run[i];                              \
+                carry += run[RUN_PIXELS - 1];                                                      \
+            }                                                                                      \
+            ((slice *)strip->carries)[which] = carry;                                              \
+        }                                                                                          \
+    }
+DEFINE_SCANS(S32, uint32_t)
+DEFINE_SCANS(F32, float)
+DEFINE_SCANS(F64, double)
+
+typedef void scan_fn(const scan_strip *strip);
+
+static scan_fn *choose_scan(const fov_image *dst)
+{
+    static scan_fn *const loops[][2] = {{scan_plane_S32, scan_pixels_S32},
+                                        {scan_plane_F32, scan_pixels_F32},
+                                        {scan_plane_F64, scan_pixels_F64}};
+    return loops[dst->depth - FOV_S32][dst->channels > 1];
+}
+
+#endif
