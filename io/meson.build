@@ -11,6 +11,9 @@ foreach name, version : {
   has_ffmpeg = has_ffmpeg and part.found()
   ffmpeg += part
 endforeach
+
+subdir('xml')
+
 if not has_ffmpeg
   subdir_done()
 endif
@@ -33,5 +36,5 @@ io_dep = declare_dependency(
     'writer.c',
   ),
   include_directories: include_directories('..'),
-  dependencies: [foveal_dep, ffmpeg],
+  dependencies: [foveal_dep, xml_dep, ffmpeg],
 )

@@ -38,6 +38,8 @@ for job; do
         need meson command -v meson
         need ninja-build command -v ninja
         need pkg-config command -v pkg-config
+        need libexpat1-dev pkg-config --exists expat
+        need zlib1g-dev pkg-config --exists zlib
         ;;
     command)
         for library in avformat avcodec avutil swscale; do

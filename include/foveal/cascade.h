@@ -21,7 +21,6 @@ typedef enum fov_cascade_kind {
 #define FOV_CASCADE_MAX_OCTAVES 8
 #define FOV_CASCADE_MAX_TREES 16384     // Of an octave.
 #define FOV_CASCADE_MAX_FEATURES 65536  // Of an octave.
-#define FOV_CASCADE_MAX_LEAF 7.99F      // In size, for FOV_CASCADE_CELLS. Else 100 times that.
 
 // Owned by the model. The library may append fields.
 typedef struct fov_cascade_info {
@@ -72,8 +71,9 @@ typedef struct fov_cascade_octave {
     int32_t tree_count, feature_count;
     const fov_cascade_feature *features;  // Only for INTEGRAL.
     const fov_cascade_node *nodes;        // 7 or 3 a tree. Node i leads to 2i + 1 and 2i + 2.
-    const float *leaves;                  // 8 or 4 a tree. CELLS rounds them to 1/4096.
-    const float *rejections;              // A window ends at the tree where its score is no more.
+    // 8 a tree, which CELLS rounds to 64ths from -127 to 127; or 4, from -1000 to 1000.
+    const float *leaves;
+    const float *rejections;  // A window ends at the first tree where its score is no more.
 } fov_cascade_octave;
 
 typedef struct fov_cascade_arrays {
