@@ -8,7 +8,6 @@
 
 #define dot_of_bytes(a, b, sum) __dp4a((uint32_t)(a), (uint32_t)(b), (uint32_t)(sum))
 #define gaps_of_bytes(a, b) __vabsdiffu4(a, b)
-#define max_of_halves(a, b) __vmaxu2(a, b)
 #define pick_bytes(a, b, places) __byte_perm(a, b, places)
 
 #else
@@ -28,11 +27,6 @@ DEVICE uint32_t gaps_of_bytes(uint32_t a, uint32_t b)
     return gaps;
 }
 
-DEVICE uint32_t max_of_halves(uint32_t a, uint32_t b)
-{
-    return (max(a, b) & 0xffff0000) | max(a & 0xffff, b & 0xffff);
-}
-
 // Each of the four hexadecimal digits of `places` names a byte: 0 to 3 of a, or 4 to 7 of b.
 DEVICE uint32_t pick_bytes(uint32_t a, uint32_t b, uint32_t places)
 {
@@ -46,8 +40,13 @@ DEVICE uint32_t pick_bytes(uint32_t a, uint32_t b, uint32_t places)
 
 #endif
 
-#if defined(__CUDACC_RTC__)
+#if defined(__OPENCL_VERSION__)
+#define max_of_halves(a, b) as_uint(max(as_ushort2((uint)(a)), as_ushort2((uint)(b))))
+#define min_of_halves(a, b) as_uint(min(as_ushort2((uint)(a)), as_ushort2((uint)(b))))
+#else
 #define popcount(word) __popc(word)
+#define max_of_halves(a, b) __vmaxu2(a, b)
+#define min_of_halves(a, b) __vminu2(a, b)
 #endif
 
 // 1 in each byte that is not 0.

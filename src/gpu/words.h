@@ -1,0 +1,66 @@
+// Elements held in 32-bit words, which are loaded and stored in pieces of 4, 8 or 16 bytes.
+#ifndef FOV_GPU_WORDS_H
+#define FOV_GPU_WORDS_H
+
+#include "gpu/depth.h"
+
+#if ON_GPU
+
+// The widest access that divides this many bytes.
+#define PIECE_OF(bytes) ((bytes) % 16 == 0 ? 16 : (bytes) % 8 == 0 ? 8 : 4)
+
+DEVICE void load_piece(uint32_t *words, GLOBAL const uint8_t *from, int piece)
+{
+    if (piece == 16) {
+        const uint4 all = *(GLOBAL const uint4 *)from;
+        words[0] = all.x, words[1] = all.y, words[2] = all.z, words[3] = all.w;
+    } else if (piece == 8) {
+        const uint2 all = *(GLOBAL const uint2 *)from;
+        words[0] = all.x, words[1] = all.y;
+    } else {
+        words[0] = *(GLOBAL const uint32_t *)from;
+    }
+}
+
+DEVICE void store_piece(GLOBAL uint8_t *to, const uint32_t *words, int piece)
+{
+    if (piece == 16) {
+        uint4 all;
+        all.x = words[0], all.y = words[1], all.z = words[2], all.w = words[3];
+        *(GLOBAL uint4 *)to = all;
+    } else if (piece == 8) {
+        uint2 all;
+        all.x = words[0], all.y = words[1];
+        *(GLOBAL uint2 *)to = all;
+    } else {
+        *(GLOBAL uint32_t *)to = words[0];
+    }
+}
+
+// Element i of a chunk's words, and word i of an array of elements. A union of the two would have
+// the compiler keep every byte in a register of its own.
+#define ELEMENT_OF(depth, words, i) JOIN(ELEMENT_OF_, depth)(words, i)
+#define ELEMENT_OF_0(words, i) (uint8_t) byte_of((words)[(i) / 4], (i) % 4)
+#define ELEMENT_OF_1(words, i) (int8_t)((words)[(i) / 4] >> (i) % 4 * 8)
+#define ELEMENT_OF_2(words, i) (uint16_t)((words)[(i) / 2] >> (i) % 2 * 16)
+#define ELEMENT_OF_3(words, i) (int16_t)((words)[(i) / 2] >> (i) % 2 * 16)
+#define ELEMENT_OF_4(words, i) (int32_t)(words)[i]
+#define ELEMENT_OF_5(words, i) float_from_bits((words)[i])
+#define ELEMENT_OF_6(words, i)                                                                     \
+    double_from_bits((uint64_t)(words)[2 * (i) + 1] << 32 | (words)[2 * (i)])
+#define ELEMENT_OF_7 ELEMENT_OF_2
+
+#define WORD_OF(depth, elements, i) JOIN(WORD_OF_, depth)(elements, i)
+#define WORD_OF_0(at, i)                                                                           \
+    join_halves(join_bytes(at[4 * (i)], at[4 * (i) + 1]),                                          \
+                join_bytes(at[4 * (i) + 2], at[4 * (i) + 3]))
+#define WORD_OF_1 WORD_OF_0
+#define WORD_OF_2(at, i) join_halves(at[2 * (i)], at[2 * (i) + 1])
+#define WORD_OF_3 WORD_OF_2
+#define WORD_OF_4(at, i) (uint32_t) at[i]
+#define WORD_OF_5(at, i) (uint32_t) bits_from_float(at[i])
+#define WORD_OF_6(at, i) (uint32_t)(bits_from_double(at[(i) / 2]) >> (i) % 2 * 32)
+#define WORD_OF_7 WORD_OF_2
+
+#endif
+#endif
