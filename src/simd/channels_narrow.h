@@ -7,8 +7,7 @@
 
 #define EACH_LAYOUT(X)                                                                             \
     X(2, 8, 16)                                                                                    \
-    X(3, 8, 16) X(4, 8, 16) X(2, 16, 8) X(3, 16, 8) X(4, 16, 8) X(2, 32, 4) X(3, 32, 4)            \
-        X(4, 32, 4)
+    X(3, 8, 16) X(4, 8, 16) X(2, 16, 8) X(3, 16, 8) X(4, 16, 8) X(2, 32, 4) X(3, 32, 4) X(4, 32, 4)
 
 #define LOAD_LAYOUT(n, bits, count)                                                                \
     if (channels == n && 8 * size == bits) {                                                       \

@@ -1,0 +1,1 @@
+cases += files('pixels.c', 'reference.c', 'video.c')
