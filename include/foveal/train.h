@@ -42,8 +42,8 @@ typedef struct fov_train_params {
     // The object's shape, at the least size that is found without enlarging the image. Both 0 mean
     // 41 x 100, a person.
     int object_width, object_height;
-    // The object with a margin around it; multiples of 4. 0 adds 12% of the object's longer side
-    // to each end and rounds up to a multiple of 8, but gives 64 x 128 for a person.
+    // The object with a margin around it; multiples of 4. 0 adds 11% of the object's longer side
+    // to each end and rounds up to a multiple of 8: 64 x 128 for a person.
     int window_width, window_height;
     int trees;       // Of the last round. 0 means 2048.
     bool no_mirror;  // For an object whose mirror image is not one, such as a letter.
@@ -68,8 +68,8 @@ FOV_API void fov_trainer_destroy(fov_trainer **trainer);
 // outside the image, or is over twice the image's size.
 FOV_API fov_status fov_trainer_add_object(fov_trainer *trainer, const fov_image *image,
                                           const fov_box *box);
-// A background shows none of the objects, and takes 3 bytes a pixel. It is first halved until it
-// has at most 2^20 pixels. One under half the object's size gives no windows.
+// A background shows none of the objects. A copy is kept, halved until it has at most 2^20
+// pixels. One under half the object's size gives no windows.
 FOV_API fov_status fov_trainer_add_background(fov_trainer *trainer, const fov_image *image);
 
 // Trains in four rounds. Returns FOV_ERR_ARGUMENT without an object or without a background that is

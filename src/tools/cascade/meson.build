@@ -1,4 +1,26 @@
-sources += files('format.c', 'model.c')
+sources += files(
+  'cells/planes_gpu.c',
+  'cells/pyramid.c',
+  'cells/taps.c',
+  'detector.c',
+  'format.c',
+  'gpu/search.c',
+  'hits.c',
+  'model.c',
+  'plan.c',
+  'rects/rects.c',
+  'train/boost.c',
+  'train/samples.c',
+  'train/trainer.c',
+  'workers.c',
+)
+per_isa_sources += files('cells/channels_cpu.c', 'cells/scan_cpu.c', 'rects/rects_cpu.c')
+kernels += files(
+  'cells/cascade_cells.kernel',
+  'gpu/cascade_scan.kernel',
+  'gpu/cascade_suppress.kernel',
+  'rects/cascade_rects.kernel',
+)
 
 sources += custom_target(
   'people-model',

@@ -3,7 +3,7 @@
 //   detector.c          the entry point: plan.c chooses levels, a search finds hits, hits.c sorts
 //   cells/              our features: the pyramid of channels and its scan, on the CPU and a GPU
 //   rects/              the same for OpenCV's
-//   search_gpu.c        the scan and suppression of both kinds on a GPU
+//   gpu/                the scan and suppression of both kinds on a GPU
 //   train/              makes models of the first kind
 #ifndef FOV_TOOLS_CASCADE_MODEL_H
 #define FOV_TOOLS_CASCADE_MODEL_H

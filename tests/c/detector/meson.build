@@ -1,0 +1,6 @@
+cases += files('detect.c', 'reference.c')
+
+if is_variable('xml_dep')
+  cases += files('published.c')
+  foveal_internal_dep = declare_dependency(dependencies: [foveal_internal_dep, xml_dep])
+endif

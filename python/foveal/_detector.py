@@ -1,0 +1,96 @@
+"""Finding people, or other rigid objects, with a soft cascade."""
+
+import os
+import threading
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foveal import _core
+from foveal._core import Image
+from foveal._interop import Tensor, cuda_device_of
+
+Pixels = NDArray[Any] | Image | Tensor
+
+_DETECTION = np.dtype([("box", "f4", 4), ("score", "f4"), ("index", "i4")])
+
+
+class Detector:
+    """A model, and the working memory for the latest image size.
+
+    `model` is a file from `foveal train` or OpenCV's soft-cascade XML, which may be gzipped. None
+    is the built-in model for upright people.
+
+    With `device="auto"`, work runs on the image's own device, or for host arrays on the best one
+    there is. Boxes and scores are the same on all. Threads that share a Detector take turns.
+    """
+
+    threshold: float
+    """The least score that `detect` reports unless it is told otherwise."""
+    object_size: tuple[float, float]
+    """The width and height of the model's object at scale 1."""
+
+    def __init__(self, model: str | os.PathLike[str] | None = None, device: str = "auto") -> None:
+        if not isinstance(model, str | bytes | os.PathLike | None):
+            raise TypeError(f"model: must be a path or None, not {type(model).__name__}")
+        path = None if model is None else os.fsencode(model)
+        self._model, self.threshold, self.object_size = _core.cascade_load(path)
+        self._device = None if device == "auto" else _core.device_info(device)["name"]
+        self._detectors: dict[str, object] = {}
+        self._lock = threading.Lock()
+
+    def detect(
+        self,
+        image: Pixels,
+        threshold: float | None = None,
+        min_height: float | None = None,
+        max_height: float | None = None,
+        roi: Pixels | None = None,
+        order: Literal["bgr", "rgb"] = "bgr",
+        keep_overlaps: bool = False,
+        whole_windows: bool = False,
+    ) -> tuple[Any, Any]:
+        """Give boxes, as rows of x, y, width and height, and their scores, best first.
+
+        Both are NumPy arrays of float32. The image is uint8 with 1, 3 or 4 channels. A batch has
+        four axes, and gives two lists with an array for each image.
+
+        `threshold=-math.inf` keeps every window that passes all the trees. A `min_height` under
+        the model's own, which is 100 pixels for people, enlarges the image. `roi` is a uint8 or
+        bool mask of the image's size that must not be 0 under the middle of a box.
+        `keep_overlaps` skips suppression, and `whole_windows` adds the margins around the object.
+        """
+        device = self._device or _device_of(image) or _core.device_info()["name"]
+        if isinstance(roi, np.ndarray) and roi.dtype == np.bool_:
+            roi = roi.view(np.uint8)
+        with self._lock:
+            if device not in self._detectors:
+                self._detectors[device] = _core.detector_create(self._model, device)
+            data, batch = _core.detector_run(
+                self._detectors[device],
+                _within_reach(image, device),
+                self.threshold if threshold is None else threshold,
+                min_height,
+                max_height,
+                None if roi is None else _within_reach(roi, device),
+                order,
+                keep_overlaps,
+                whole_windows,
+            )
+        found = np.frombuffer(data, _DETECTION)
+        boxes, scores = found["box"].copy(), found["score"].copy()
+        if not batch:
+            return boxes, scores
+        starts = np.searchsorted(found["index"], range(1, batch))
+        return np.split(boxes, starts), np.split(scores, starts)
+
+
+def _device_of(image: object) -> str | None:
+    """None for an array in host memory, which may go to any device."""
+    return image.device if isinstance(image, Image) else cuda_device_of(image)
+
+
+def _within_reach(image: Pixels, device: str) -> Pixels:
+    """The library takes images from the host or from its own device."""
+    return image if _device_of(image) in (None, "cpu", device) else _core.upload(image, device)
