@@ -20,10 +20,12 @@ from foveal._core import (
     threads,
     upload,
 )
+from foveal._detector import Detector
 from foveal._fuse import fuse
 from foveal._superres import superres
 
 __all__ = [
+    "Detector",
     "Image",
     "UnavailableError",
     "__version__",
