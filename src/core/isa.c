@@ -6,12 +6,13 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/auxv.h>
 
 static const char *const names[FOV_ISA_COUNT] = {"baseline", "avx2", "avx512", "neon"};
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static fov_isa default_isa;
-static bool environment_is_bad;
+static bool environment_is_bad, environment_names_set;
 static atomic_int chosen_isa = -1;
 
 static bool cpu_runs(fov_isa isa)
@@ -53,10 +54,12 @@ static fov_status parse_environment(fov_isa *isa)
 
 static void find_default(void)
 {
+    fov_isa named = FOV_ISA_COUNT;
+    environment_is_bad = parse_environment(&named) != FOV_OK;
+    environment_names_set = named != FOV_ISA_COUNT;
     for (fov_isa i = 0; i < FOV_ISA_COUNT; i++)
-        if (cpu_runs(i))
+        if (environment_names_set ? i == named : cpu_runs(i))
             default_isa = i;
-    environment_is_bad = parse_environment(&default_isa) != FOV_OK;
 }
 
 fov_status fov_isa_check_environment(void)
@@ -73,6 +76,24 @@ fov_isa fov_isa_current(void)
         return chosen;
     pthread_once(&once, find_default);
     return default_isa;
+}
+
+bool fov_isa_has(fov_isa_extension extension)
+{
+    pthread_once(&once, find_default);
+    if (environment_names_set || atomic_load_explicit(&chosen_isa, memory_order_relaxed) >= 0)
+        return false;
+#if defined(__x86_64__)
+    if (default_isa != FOV_ISA_AVX512)
+        return false;
+    return extension == FOV_ISA_BYTE_PRODUCTS ? __builtin_cpu_supports("avx512vnni")
+                                              : __builtin_cpu_supports("avx512vpopcntdq");
+#elif defined(__aarch64__)
+    return extension == FOV_ISA_BYTE_PRODUCTS && (getauxval(AT_HWCAP) & HWCAP_ASIMDDP);
+#else
+    (void)extension;
+    return false;
+#endif
 }
 
 const char *fov_isa_name(fov_isa isa)

@@ -19,6 +19,15 @@ typedef enum fov_isa {
 fov_isa fov_isa_current(void);
 const char *fov_isa_name(fov_isa isa);
 
+// Instructions that only some CPUs of a set have. Code that uses one has a target attribute.
+typedef enum fov_isa_extension {
+    FOV_ISA_BYTE_PRODUCTS,  // AVX512-VNNI, or Arm's dot product.
+    FOV_ISA_BIT_COUNTS,     // AVX512-VPOPCNTDQ.
+} fov_isa_extension;
+
+// False whenever a set was asked for by name, which is how to test and time that set alone.
+bool fov_isa_has(fov_isa_extension extension);
+
 // Fails if FOVEAL_ISA names a set that this CPU cannot run.
 fov_status fov_isa_check_environment(void);
 
