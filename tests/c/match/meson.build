@@ -1,0 +1,1 @@
+cases += files('errors.c', 'reference.c', 'search.c')
