@@ -56,6 +56,7 @@ for job; do
         need python3-dev has_python_headers
         need ffmpeg command -v ffmpeg
         need pocl-opencl-icd has_opencl
+        need opencv-doc test -f /usr/share/doc/opencv-doc/examples/data/graf1.png
         ;;
     lint)
         need clang-format command -v clang-format

@@ -22,11 +22,13 @@ from foveal._core import (
 )
 from foveal._detector import Detector
 from foveal._fuse import fuse
+from foveal._matcher import Matcher
 from foveal._superres import superres
 
 __all__ = [
     "Detector",
     "Image",
+    "Matcher",
     "UnavailableError",
     "__version__",
     "convert",

@@ -20,6 +20,7 @@ package_files = [
   '_detector.py',
   '_fuse.py',
   '_interop.py',
+  '_matcher.py',
   '_superres.py',
   'py.typed',
 ]
