@@ -142,7 +142,6 @@ static void expect_channels(test_case *t, const fov_cascade *model, const fixtur
         int off = 0;
         for (int i = c * cells; i < (c + 1) * cells; i++)
             off += fov_row(&got, 0, 0)[i] != fov_row(&f->channels, 0, 0)[i];
-            printf("%d ", off);
         EXPECT(t, off <= cells / 200, "%d of channel %d's %d cells are off", off, c, cells);
     }
 }
@@ -175,7 +174,6 @@ TEST_ROUNDS(detector_meets_the_published_fixtures, DEPTH_BIT(FOV_U8), 4)
 
     REQUIRE_OK(fov_detect(detector, &f.image, &params, &found));
     REQUIRE(found->levels == f.levels && found->windows == f.windows);
-        printf("| %d %d\n", (int)found->accepted, f.accepted);
     EXPECT(t, 50 * llabs(found->accepted - f.accepted) <= f.accepted, "%d accepted",
            (int)found->accepted);
     for (int i = 0; i < f.count && f.boxes[i].score > 150; i++) {
