@@ -12,6 +12,7 @@ from foveal import _core, cv
 
 CV_NAMES = [name for name in vars(cv) if not name.startswith("_")]
 CONSTANTS = [name for name in CV_NAMES if isinstance(getattr(cv, name), int)]
+CLASSES = [name for name in CV_NAMES if inspect.isclass(getattr(cv, name))]
 ONLY_IN_CPP = ["minMaxIdx"]
 
 
@@ -20,12 +21,18 @@ def test_constants_are_those_of_cv2(name):
     assert getattr(cv, name) == getattr(cv2, name)
 
 
-@pytest.mark.parametrize("name", sorted({*CV_NAMES} - {*CONSTANTS, *ONLY_IN_CPP}))
+@pytest.mark.parametrize("name", sorted({*CV_NAMES} - {*CONSTANTS, *CLASSES, *ONLY_IN_CPP}))
 def test_arguments_are_those_of_cv2(name):
     # cv2's docstrings have a line "resize(src, dsize[, dst[, fx]]) -> dst" for each form.
     forms = re.findall(rf"^{name}\((.*)\) ->", getattr(cv2, name).__doc__, re.MULTILINE)
     theirs = max((re.findall(r"\w+", form) for form in forms), key=len)
     assert list(inspect.signature(getattr(cv, name)).parameters) == theirs
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_classes_have_only_members_that_those_of_cv2_have(name):
+    members = {member for member in dir(getattr(cv, name)) if not member.startswith("_")}
+    assert members <= {*dir(getattr(cv2, name))}
 
 
 def test_a_missing_cv2_name_says_so():
