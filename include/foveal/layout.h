@@ -1,7 +1,62 @@
 // Operations that move pixels and change none.
+//
+// They take every depth, f64 on any device too, and give OpenCV's bits. Outputs have src's depth,
+// channels and batch unless that is said otherwise, and may overlap no other image unless that is.
+// Each returns FOV_ERR_SHAPE or FOV_ERR_DEPTH for an output that does not fit.
 #ifndef FOVEAL_LAYOUT_H
 #define FOVEAL_LAYOUT_H
 
-#include <foveal/image.h>
+#include <foveal/border.h>
+
+// Not numbered as OpenCV's flip codes, which are 1, 0 and -1.
+typedef enum fov_flip_axes {
+    FOV_FLIP_HORIZONTAL = 1,  // Left and right trade places.
+    FOV_FLIP_VERTICAL = 2,    // Top and bottom do.
+    FOV_FLIP_BOTH = 3,
+} fov_flip_axes;
+
+// As cv::flip. dst may be src.
+FOV_API fov_status fov_flip(fov_queue *queue, const fov_image *src, const fov_image *dst,
+                            fov_flip_axes axes);
+
+// dst(x, y) = src(y, x), as cv::transpose. dst may be src if that is square.
+FOV_API fov_status fov_transpose(fov_queue *queue, const fov_image *src, const fov_image *dst);
+
+// Numbered as OpenCV's.
+typedef enum fov_rotation {
+    FOV_ROTATE_90_CLOCKWISE,
+    FOV_ROTATE_180,
+    FOV_ROTATE_90_COUNTERCLOCKWISE,
+} fov_rotation;
+
+// As cv::rotate. dst may be src if they have the same size.
+FOV_API fov_status fov_rotate(fov_queue *queue, const fov_image *src, const fov_image *dst,
+                              fov_rotation rotation);
+
+// Fills dst with copies of src, from the top left, as cv::repeat. dst may have any size: the last
+// copies are cut to fit.
+FOV_API fov_status fov_repeat(fov_queue *queue, const fov_image *src, const fov_image *dst);
+
+typedef struct fov_copy_make_border_params {
+    size_t size;        // Set by FOV_PARAMS.
+    fov_border border;  // The default is FOV_BORDER_CONSTANT.
+    double border_value[FOV_BORDER_VALUES];
+} fov_copy_make_border_params;
+
+// Puts src in dst with its corner at (left, top) and a border all around, as cv::copyMakeBorder.
+// src must fit there; the border may be wider than src. params may be NULL.
+// Unlike OpenCV, it takes unequal border values for more than four channels.
+FOV_API fov_status fov_copy_make_border(fov_queue *queue, const fov_image *src,
+                                        const fov_image *dst, int left, int top,
+                                        const fov_copy_make_border_params *params);
+
+// Deals src's channels out to an array of images of its size, in order, as cv::split. A part may
+// have several channels, and together they have as many as src.
+FOV_API fov_status fov_split(fov_queue *queue, const fov_image *src, const fov_image *parts,
+                             int count);
+
+// The reverse, as cv::merge. The parts may overlap each other.
+FOV_API fov_status fov_merge(fov_queue *queue, const fov_image *parts, int count,
+                             const fov_image *dst);
 
 #endif

@@ -19,7 +19,7 @@
 #include "foreign.h"
 
 enum {
-    MAX_OPERANDS = 12,
+    MAX_OPERANDS = 12,  // On the stack. Split and merge may have an image a channel besides.
     MAX_KEYWORDS = 16,
     NO_DEPTH = -1,
 };
@@ -54,7 +54,7 @@ typedef struct py_call {
     Py_ssize_t positional_count, next_position;
     const char **keywords;  // Each is NULL once read.
     int keyword_count;
-    operand *operands;
+    operand *operands, *more_operands;
     int operand_count;
     const operand *first_input;
 } py_call;

@@ -115,8 +115,12 @@ PyObject *call_binding(const char *name, PyObject *(*body)(py_call *call), PyObj
                     .positional_count = count,
                     .keyword_values = keywords ? args + count : NULL};
     PyObject *returned = read_keywords(&call, keywords) ? body(&call) : NULL;
-    for (int i = 0; i < call.operand_count; i++)
-        if (!close_operand(&call.operands[i], returned != NULL))
+    for (int i = 0; i < call.operand_count; i++) {
+        operand *each = i < MAX_OPERANDS ? &operands[i] : &call.more_operands[i - MAX_OPERANDS];
+        if (!close_operand(each, returned != NULL))
             Py_CLEAR(returned);
+    }
+    if (call.more_operands)
+        PyMem_Free(call.more_operands);
     return returned;
 }

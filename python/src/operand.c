@@ -8,13 +8,27 @@
 
 #include <stdlib.h>
 
+// NULL having raised.
+static operand *next_operand(py_call *call)
+{
+    const int beyond = call->operand_count - MAX_OPERANDS;
+    if (beyond < 0)
+        return &call->operands[call->operand_count++];
+    if (!call->more_operands)
+        call->more_operands = PyMem_New(operand, FOV_MAX_CHANNELS);
+    if (!call->more_operands || beyond == FOV_MAX_CHANNELS) {
+        fail(call, PyExc_MemoryError, "%s() has no room for more images", call->function);
+        return NULL;
+    }
+    call->operand_count++;
+    return &call->more_operands[beyond];
+}
+
 operand *add_operand(py_call *call, const char *name)
 {
-    if (call->operand_count == MAX_OPERANDS) {
-        fail(call, PyExc_SystemError, "%s() has more than MAX_OPERANDS", call->function);
+    operand *added = next_operand(call);
+    if (!added)
         return &call->operands[0];
-    }
-    operand *added = &call->operands[call->operand_count++];
     // Field by field, because clearing all of it shows in the time of a small call.
     added->name = name;
     added->image = (fov_image){0};
@@ -181,7 +195,7 @@ static bool read_input(py_call *call, operand *input, PyObject *given)
 const operand *to_input(py_call *call, const char *name, PyObject *given)
 {
     operand *input = add_operand(call, name);
-    if (given && !read_input(call, input, given))
+    if (given && !call->failed && !read_input(call, input, given))
         call->failed = true;
     return input;
 }
@@ -194,6 +208,8 @@ const operand *arg_input(py_call *call, const char *name)
 operand *to_output(py_call *call, const char *name, PyObject *given)
 {
     operand *output = add_operand(call, name);
+    if (call->failed)
+        return output;
     output->is_given_output = given != NULL;
     if (given && !view_object(call, output, Py_NewRef(given)))
         call->failed = true;

@@ -27,6 +27,13 @@ static inline bool should_stream(int64_t bytes)
     return bytes > MAX_OF(fov_cpu_device()->cache_bytes, 8 << 20) / 4 * 3;
 }
 
+// For the next row of a source that is read in a way that the hardware does not foresee.
+INLINE void prefetch_lines(const uint8_t *from, int64_t bytes)
+{
+    for (int64_t i = 0; i < bytes; i += LINE_BYTES)
+        __builtin_prefetch(from + i, 0, 2);
+}
+
 // `to` is aligned if it streams.
 INLINE void copy_line(uint8_t *to, const uint8_t *from, bool streams)
 {
@@ -38,6 +45,19 @@ INLINE void copy_line(uint8_t *to, const uint8_t *from, bool streams)
         else
             memcpy(to + i, &value, sizeof value);
     }
+}
+
+// Copies as many whole lines as there are in that many bytes, and gives their bytes.
+INLINE int64_t copy_lines(uint8_t *to, const uint8_t *from, int64_t bytes, bool streams)
+{
+    const int64_t whole = bytes & -LINE_BYTES;
+    if (streams)
+        for (int64_t i = 0; i < whole; i += LINE_BYTES)
+            copy_line(to + i, from + i, true);
+    else
+        for (int64_t i = 0; i < whole; i += LINE_BYTES)
+            copy_line(to + i, from + i, false);
+    return whole;
 }
 
 INLINE int64_t bytes_to_line(const uint8_t *address)
@@ -60,15 +80,26 @@ INLINE void writer_advance(line_writer *writer, int64_t bytes)
         return;
     if (done)
         memcpy(to, buffer, (size_t)done);
-    if (writer->streams)
-        for (; done + LINE_BYTES <= held; done += LINE_BYTES)
-            copy_line(to + done, buffer + done, true);
-    else
-        for (; done + LINE_BYTES <= held; done += LINE_BYTES)
-            copy_line(to + done, buffer + done, false);
+    done += copy_lines(to + done, buffer + done, held - done, writer->streams);
     copy_line(buffer, buffer + done, false);
     writer->to = to + done;
     writer->held = held - done;
+}
+
+// Writes bytes that are ready elsewhere. Only their ends go through the buffer.
+INLINE void writer_copy(line_writer *writer, const uint8_t *from, int64_t bytes)
+{
+    int64_t done = 0;
+    if (bytes >= 2 * LINE_BYTES) {
+        done = LINE_BYTES + bytes_to_line(writer->to + writer->held);
+        copy_lines(writer_room(writer), from, 2 * LINE_BYTES, false);
+        writer_advance(writer, done);
+        const int64_t direct = copy_lines(writer->to, from + done, bytes - done, writer->streams);
+        writer->to += direct;
+        done += direct;
+    }
+    memcpy(writer_room(writer), from + done, (size_t)(bytes - done));
+    writer_advance(writer, bytes - done);
 }
 
 // Carries on at another address. NULL only empties the buffer.

@@ -27,13 +27,12 @@ static fov_status check_sum(const fov_queue *queue, const fov_image *src, const 
     return fov_check_apart(sum, name, src, "src");
 }
 
-static fov_status run(fov_queue *queue, const fov_image *src, const fov_image *dst, bool squares)
+static fov_status run(fov_queue *queue, const integral_plan *plan)
 {
-    const integral_plan plan = {src, dst, squares};
-    if (!dst)
+    if (!plan->dst)
         return FOV_OK;
-    return fov_queue_is_cpu(queue) ? ISA_PICK(fov_integral_cpu)(&plan)
-                                   : fov_integral_gpu(queue, &plan);
+    return fov_queue_is_cpu(queue) ? ISA_PICK(fov_integral_cpu)(plan)
+                                   : fov_integral_gpu(queue, plan);
 }
 
 fov_status fov_integral(fov_queue *queue, const fov_image *src, const fov_image *sum,
@@ -50,6 +49,8 @@ fov_status fov_integral(fov_queue *queue, const fov_image *src, const fov_image 
     if (sum && sqsum)
         TRY(fov_check_apart(sqsum, "sqsum", sum, "sum"));
 
-    TRY(run(queue, src, sum, false));
-    return run(queue, src, sqsum, true);
+    const int64_t bytes = fov_image_bytes(src) + (sum ? fov_image_bytes(sum) : 0) +
+                          (sqsum ? fov_image_bytes(sqsum) : 0);
+    TRY(run(queue, &(integral_plan){src, sum, false, bytes}));
+    return run(queue, &(integral_plan){src, sqsum, true, bytes});
 }

@@ -13,6 +13,7 @@
 typedef struct integral_plan {
     const fov_image *src, *dst;
     bool squares;
+    int64_t bytes;  // Of all the call's images.
 } integral_plan;
 
 typedef fov_status integral_cpu_fn(const integral_plan *plan);

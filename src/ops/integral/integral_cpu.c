@@ -62,7 +62,7 @@ static void sum_columns_above(void *context, int part)
 }
 
 static void make_row(const integral_job *job, const workspace *space, const uint8_t *from,
-                     line_writer *writer)
+                     const uint8_t *next, line_writer *writer)
 {
     const fov_image *src = job->plan->src;
     const int64_t in = fov_pixel_bytes(src), out = fov_pixel_bytes(job->plan->dst);
@@ -74,6 +74,8 @@ static void make_row(const integral_job *job, const workspace *space, const uint
     writer_advance(writer, out);
     for (int64_t x = 0; x < src->width; x += job->strip_pixels) {
         const int pixels = (int)MIN_OF(job->strip_pixels, src->width - x);
+        if (next)
+            prefetch_lines(next + x * in, pixels * in);
         job->add_row(job->plan->squares, from + x * in, pixels * src->channels,
                      space->band + x * out);
         job->scan(&(scan_strip){space->above + x * out, space->band + x * out, space->carries,
@@ -97,7 +99,8 @@ static void make_bands(void *context, int task)
         }
         for (int64_t y = top; y < MIN_OF(top + BAND_ROWS, src->height); y++) {
             writer_seek(&writer, fov_row(dst, index, y + 1));
-            make_row(job, &space, fov_row(src, index, y), &writer);
+            make_row(job, &space, fov_row(src, index, y),
+                     y + 1 < src->height ? fov_row(src, index, y + 1) : NULL, &writer);
         }
         close_band(dst->depth, space.above, space.band, job->row_bytes);
     }
@@ -110,7 +113,7 @@ fov_status ISA_SYMBOL(fov_integral_cpu)(const integral_plan *plan)
     const int64_t bytes = fov_image_bytes(src) + fov_image_bytes(dst), pixel = fov_pixel_bytes(dst);
     integral_job job = {plan, choose_add_row(plan), choose_scan(dst),
                         .bands = (int)CEIL_DIV((int64_t)src->height, BAND_ROWS),
-                        .streams = should_stream(bytes)};
+                        .streams = should_stream(plan->bytes)};
     // More tasks than threads would lengthen the first pass.
     const int worthwhile = MIN_OF(fov_parallel_tasks(bytes), fov_cpu_threads());
     job.tasks = (int)MIN_OF(worthwhile, (int64_t)job.bands * src->batch);

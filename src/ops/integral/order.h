@@ -28,7 +28,7 @@
         UNROLL_FULLY for (int at_ = 0; at_ < RUN_PIXELS; at_++) if (ADDS_AT_SPAN(at_, 1 << level)) \
             run[at_] += run[PARTNER_AT_SPAN(at_, 1 << level)];
 
-#define INTEGRAL_THREADS (BAND_ROWS * RUN_PIXELS)
+#define INTEGRAL_THREADS 256
 
 typedef struct integral_shape {
     int32_t width, height, channels, batch;  // Of the source.

@@ -32,11 +32,28 @@ INLINE vi add_sums(fov_depth sum, vi a, vi b)
                             : (vi)((double_lanes)a + (double_lanes)b);
 }
 
+// The low or high half of a vector of floats or integers.
+INLINE vi doubles_of_half(vi value, bool is_float, int half)
+{
+#if defined(FOV_FOR_AVX512)
+    const __m256 part =
+        half ? _mm512_extractf32x8_ps((vf)value, 1) : _mm512_castps512_ps256((vf)value);
+    return (vi)(is_float ? _mm512_cvtps_pd(part) : _mm512_cvtepi32_pd((__m256i)part));
+#elif defined(FOV_FOR_AVX2)
+    const __m128 part =
+        half ? _mm256_extractf128_ps((vf)value, 1) : _mm256_castps256_ps128((vf)value);
+    return (vi)(is_float ? _mm256_cvtps_pd(part) : _mm256_cvtepi32_pd((__m128i)part));
+#else
+    const int at = 2 * half;
+    return (vi)(is_float ? (double_lanes){((vf)value)[at], ((vf)value)[at + 1]}
+                         : (double_lanes){value[at], value[at + 1]});
+#endif
+}
+
 // Adds LANES elements, or their squares, to as many sums.
 INLINE void add_terms(fov_depth source, fov_depth sum, bool squares, const uint8_t *from,
                       uint8_t *sums)
 {
-    typedef double wide __attribute__((vector_size(2 * VECTOR)));
     vi terms[2];
     if (sum == FOV_S32) {
         const vi value = vi_load_u8(from);
@@ -48,10 +65,9 @@ INLINE void add_terms(fov_depth source, fov_depth sum, bool squares, const uint8
         terms[0] = load_bits(from);
         terms[1] = load_bits(from + VECTOR);
     } else {
-        const wide value = source == FOV_F32
-                               ? __builtin_convertvector((vf)load_bits(from), wide)
-                               : __builtin_convertvector(vi_load_as(source, from), wide);
-        memcpy(terms, &value, sizeof value);
+        const vi value = source == FOV_F32 ? load_bits(from) : vi_load_as(source, from);
+        for (int half = 0; half < 2; half++)
+            terms[half] = doubles_of_half(value, source == FOV_F32, half);
     }
     for (int i = 0; i < depth_bytes(sum) / 4; i++) {
         if (sum == FOV_F64 && squares)
@@ -164,6 +180,32 @@ INLINE void scan_plane(fov_depth sum, const scan_strip *strip)
     store_bits(strip->carries, carry);
 }
 
+// Integers may be added in any order, so a few channels of them are scanned as they lie: each lane
+// adds the lanes 1, 2 and 4 pixels before it.
+static void scan_integers(const scan_strip *strip)
+{
+    const int channels = strip->channels;
+    const uint8_t *const above = strip->above, *const band = strip->band;
+    uint8_t *const to = strip->to;
+    const vi lane = vi_count_from(0);
+    // For each lane, the last one of the vector before that has its channel.
+    const vi latest = LANES - channels + (channels == 3 ? lane % 3 : lane & (channels - 1));
+
+    vi sums = load_bits(strip->carries);
+    for (int at = 0, end = strip->runs * RUN_PIXELS * channels * 4; at < end; at += VECTOR) {
+        vi value = add_sums(FOV_S32, load_bits(above + at), load_bits(band + at));
+        UNROLL_FULLY
+        for (int level = 0; level < __builtin_ctz(LANES / 2); level++) {
+            const vi earlier = lane - (channels << level);
+            value = add_sums(FOV_S32, value,
+                             (vi)vf_permute((vf)value, earlier & (LANES - 1)) & (earlier >= 0));
+        }
+        sums = add_sums(FOV_S32, value, (vi)vf_permute((vf)sums, latest));
+        store_bits(to + at, sums);
+    }
+    store_bits(strip->carries, sums);
+}
+
 // With several channels, a vector is a slice of one pixel. A slice that is cut short spills into
 // the next pixel, so the first slice goes last.
 #define DEFINE_SCANS(sum, type)                                                                    \
@@ -208,6 +250,8 @@ static scan_fn *choose_scan(const fov_image *dst)
     static scan_fn *const loops[][2] = {{scan_plane_S32, scan_pixels_S32},
                                         {scan_plane_F32, scan_pixels_F32},
                                         {scan_plane_F64, scan_pixels_F64}};
+    if (dst->depth == FOV_S32 && dst->channels > 1 && dst->channels <= SLICE && LANES > SLICE)
+        return scan_integers;
     return loops[dst->depth - FOV_S32][dst->channels > 1];
 }
 

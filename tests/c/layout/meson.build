@@ -1,0 +1,1 @@
+cases += files('channels.c', 'pad.c', 'turn.c')
