@@ -5,6 +5,7 @@ copy moves as many bytes as the row's inputs and outputs hold, and "OpenCL" is o
 """
 
 import argparse
+import ctypes
 import re
 from collections.abc import Callable
 from functools import partial
@@ -58,7 +59,14 @@ def plain_copies(arrays: list[Any], dst: Any) -> list[Call]:
     outputs = () if dst is None else dst if isinstance(dst, tuple) else (dst,)
     half = sum(array.nbytes for array in (*arrays, *outputs)) // 2
     pairs = torch.empty(SETS, 2, half // 256 * 256, dtype=torch.uint8, device="cuda")
-    return [partial(pair[0].copy_, pair[1]) for pair in pairs]
+    # Tensor.copy_ takes the host longer than a small copy takes the device.
+    copy = ctypes.CDLL("libcuda.so.1").cuMemcpyDtoDAsync_v2
+    size = ctypes.c_size_t(pairs.shape[-1])
+    calls = [
+        partial(copy, *(ctypes.c_uint64(x.data_ptr()) for x in pair), size, None) for pair in pairs
+    ]
+    calls[0].tensors = pairs  # They must outlive their pointers.
+    return calls
 
 
 def time_row(family: ModuleType, row: Row, peers: list[str]) -> dict[str, float]:
