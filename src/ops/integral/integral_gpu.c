@@ -28,33 +28,23 @@ static fov_status make_table(fov_queue *queue, gpu_kernel kernel, const integral
     return GPU_LAUNCH(queue, &kernel, &columns, GPU_VALUE(*shape), GPU_BUFFER(table));
 }
 
-// A band has one group, so the larger that is the busier the device. OpenCL's may not be large, and
-// a wider tile of doubles would not fit in the group's memory.
-static int count_threads(const fov_queue *queue, const fov_image *dst)
-{
-    const bool doubled = queue->device->backend == &fov_cuda_backend && dst->depth != FOV_F64 &&
-                         (int64_t)dst->width * dst->channels > 4 * INTEGRAL_THREADS;
-    return doubled ? 2 * INTEGRAL_THREADS : INTEGRAL_THREADS;
-}
-
 static fov_status launch(fov_queue *queue, const integral_plan *plan, const integral_shape *shape,
                          fov_buffer *table)
 {
     const fov_image *src = plan->src, *dst = plan->dst;
-    const int slice = MIN_OF(src->channels, WIDEST_SLICE), threads = count_threads(queue, dst);
+    const int slice = MIN_OF(src->channels, WIDEST_SLICE);
     const gpu_kernel kernel = {&fov_integral_source,
                                "integrate",
                                {{"SOURCE", src->depth},
                                 {"SUM", dst->depth},
                                 {"SQUARES", plan->squares},
-                                {"SLICE", slice},
-                                {"THREADS", threads}}};
+                                {"SLICE", slice}}};
     if (shape->has_table)
         TRY(make_table(queue, kernel, shape, src, table));
 
     const fov_grid grid = {{(uint32_t)shape->bands, (uint32_t)CEIL_DIV(src->channels, slice),
                             (uint32_t)MIN_OF(src->batch, GPU_MAX_GROUPS)},
-                           {(uint32_t)threads, 1}};
+                           {INTEGRAL_THREADS, 1}};
     const gpu_view src_view = fov_gpu_view(src), dst_view = fov_gpu_view(dst);
     return GPU_LAUNCH(queue, &kernel, &grid, GPU_VALUE(*shape), GPU_BUFFER(src->buffer),
                       GPU_VALUE(src_view), GPU_BUFFER(table), GPU_BUFFER(dst->buffer),

@@ -1,6 +1,7 @@
 // Every operation of foveal/layout.h comes down to one of four moves, between views that may run
 // upwards. layout.c and channels.c check the arguments and make the plans below. Each move has a
-// NAME_cpu.c and a NAME.kernel, which layout_gpu.c launches.
+// NAME_cpu.c and a NAME.kernel, which layout_gpu.c launches, with mirror.kernel and wide.kernel for
+// what those leave.
 #ifndef FOV_OPS_LAYOUT_LAYOUT_H
 #define FOV_OPS_LAYOUT_LAYOUT_H
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const gpu_source fov_channels_source, fov_flip_source, fov_pad_source, fov_transpose_source,
-    fov_wide_source;
+extern const gpu_source fov_channels_source, fov_flip_source, fov_mirror_source, fov_pad_source,
+    fov_transpose_source, fov_wide_source;
 
 #define SRC_AND_DST(src, src_view, dst, dst_view)                                                  \
     GPU_BUFFER((src)->buffer), GPU_VALUE(src_view), GPU_BUFFER((dst)->buffer), GPU_VALUE(dst_view)
@@ -57,6 +57,20 @@ static fov_status move_wide(fov_queue *queue, const fov_image *src, gpu_view src
                       SRC_AND_DST(src, src_view, dst, dst_view));
 }
 
+static fov_status swap_mirrored(fov_queue *queue, const fov_image *a, const fov_image *b)
+{
+    const gpu_kernel kernel = {
+        &fov_mirror_source,
+        "swap_mirrored",
+        {{"PIXEL", (int)fov_pixel_bytes(a)}, {"GRAIN", common_alignment(a, b, 4)}}};
+    const batch_shape shape = {a->width, a->height, a->batch};
+    const fov_grid grid = grid_of(CEIL_DIV(fov_row_bytes(a), MIRROR_BYTES),
+                                  CEIL_DIV((int64_t)a->height, LAYOUT_THREADS / MIRROR_ACROSS),
+                                  a->batch, MIRROR_ACROSS);
+    const gpu_view a_view = fov_gpu_view(a), b_view = fov_gpu_view(b);
+    return GPU_LAUNCH(queue, &kernel, &grid, GPU_VALUE(shape), SRC_AND_DST(a, a_view, b, b_view));
+}
+
 fov_status fov_flip_gpu(fov_queue *queue, const flip_plan *plan)
 {
     const fov_image *src = &plan->src, *dst = &plan->dst;
@@ -66,6 +80,8 @@ fov_status fov_flip_gpu(fov_queue *queue, const flip_plan *plan)
         src_view.offset += fov_row_bytes(src) - pixel;
         return move_wide(queue, src, src_view, dst, (wide_shape){-pixel, .swaps = plan->swaps});
     }
+    if (plan->mirrors && plan->swaps)
+        return swap_mirrored(queue, src, dst);
 
     // Mirrored rows are walked from their ends, and never as one.
     fov_image walked = *src;
@@ -104,7 +120,7 @@ fov_status fov_transpose_gpu(fov_queue *queue, const transpose_plan *plan)
                                 {"GRAIN", common_alignment(src, dst, 4)},
                                 {"SKEWED", (row_starts(src) | row_starts(dst)) % 4 != 0},
                                 {"IN_PLACE", plan->in_place}}};
-    const transpose_shape shape = {src->width, src->height, src->batch};
+    const batch_shape shape = {src->width, src->height, src->batch};
     const fov_grid grid = grid_of(CEIL_DIV((int64_t)src->width, side),
                                   CEIL_DIV((int64_t)src->height, side), src->batch, LAYOUT_THREADS);
     const gpu_view src_view = fov_gpu_view(src), dst_view = fov_gpu_view(dst);

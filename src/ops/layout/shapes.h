@@ -11,9 +11,12 @@
 #define TILE_SIDE(pixel) ((pixel) == 1 ? 128 : (pixel) <= 4 ? 64 : (pixel) <= 16 ? 32 : 16)
 #define FITS_TILES(pixel) ((pixel) <= 32 && TILE_SIDE(pixel) * (pixel) % 64 == 0)
 
-typedef struct transpose_shape {
+#define MIRROR_BYTES 3072  // Of a segment: whole pixels of up to four channels.
+#define MIRROR_ACROSS 64
+
+typedef struct batch_shape {
     int32_t width, height, batch;  // Of src.
-} transpose_shape;
+} batch_shape;
 
 #define PAD_CHUNKS 4  // Of 16 bytes, for each thread.
 #define PAD_ACROSS 32

@@ -29,22 +29,25 @@ DEVICE uint32_t word_of_bytes(const uint32_t *words, int a, int b, int c, int d)
 #define SHUFFLED_WORD(words, place, i)                                                             \
     word_of_bytes(words, place(4 * (i)), place(4 * (i) + 1), place(4 * (i) + 2), place(4 * (i) + 3))
 
-DEVICE grain grain_of(const uint32_t *words, int i)
-{
-    return (grain)(words[i / GRAINS_IN_WORD] >> i % GRAINS_IN_WORD * 8 * GRAIN);
-}
-
 DEVICE void store_words(GLOBAL uint8_t *to, const uint32_t *words, int bytes)
 {
     if (skew_of(to, PIECE_OF(bytes)) == 0) {
         UNROLL
         for (int i = 0; i < bytes; i += PIECE_OF(bytes))
             store_piece(to + i, words + i / 4, PIECE_OF(bytes));
-    } else {
-        UNROLL
-        for (int i = 0; i < bytes / GRAIN; i++)
-            ((GLOBAL grain *)to)[i] = grain_of(words, i);
+        return;
     }
+    // Aligned words straddle ours, and leave one word's worth of grains for the two ends.
+    const int head = GRAIN < 4 ? 4 - skew_of(to, 4) : 4;
+    UNROLL
+    for (int i = 0; i + 4 < bytes; i += 4)
+        *(GLOBAL uint32_t *)(to + head + i) =
+            (uint32_t)(((uint64_t)words[i / 4 + 1] << 32 | words[i / 4]) >> 8 * head);
+    const uint32_t first = words[0], last = words[bytes / 4 - 1];
+    UNROLL
+    for (int i = 0; i < 4; i += GRAIN)
+        *(GLOBAL grain *)(to + (i < head ? i : bytes - 4 + i)) =
+            (grain)((i < head ? first : last) >> 8 * i);
 }
 
 // The first unit of a thread's chunk k, or of its chunk 0 if it has no such chunk: fetching that

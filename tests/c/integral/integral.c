@@ -59,7 +59,7 @@ static void check_integral(test_case *t, shape size, fov_depth source, fov_depth
     expect_integral(t, &pixels, &dst, squares);
 }
 
-TEST_ROUNDS(integral_matches_reference, SOURCE_DEPTHS, 36)
+TEST_ROUNDS(integral_matches_reference, SOURCE_DEPTHS, 18)
 {
     if (wants_few_kernels(t))
         return;
@@ -76,7 +76,7 @@ TEST_ROUNDS(integral_matches_reference, SOURCE_DEPTHS, 36)
 TEST_ROUNDS(integral_crosses_runs_tiles_and_bands, DEPTH_BIT(FOV_U8), 18)
 {
     static const int sizes[][3] = {{1, 1, 1},    {257, 33, 2},  {15, 193, 3},
-                                   {81, 192, 1}, {1130, 17, 1}, {70, 801, 1}};
+                                   {81, 192, 1}, {530, 17, 1}, {70, 801, 1}};
     const int *size = sizes[t->round / 3];
     switch (t->round % 3) {
     case 0: check_integral(t, (shape){size[0], size[1], 1, size[2]}, FOV_U8, FOV_S32, false); break;

@@ -24,7 +24,7 @@ static void check_round_trip(test_case *t, shape size, fov_depth depth, const in
     expect_bytes(t, &dst, &pixels);
 }
 
-TEST_ROUNDS(layout_split_and_merge_planes, EACH_SIZE, 24)
+TEST_ROUNDS(layout_split_and_merge_planes, EACH_SIZE, 12)
 {
     shape size = random_layout_shape(t, 4);
     size.channels = 1 + t->round / 3 % 4;

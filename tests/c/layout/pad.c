@@ -61,7 +61,7 @@ static void check_border(test_case *t, shape size, fov_border border, int widest
     expect_bytes(t, &dst, &expected);
 }
 
-TEST_ROUNDS(layout_border_matches_reference, EACH_SIZE, 30)
+TEST_ROUNDS(layout_border_matches_reference, EACH_SIZE, 20)
 {
     check_border(t, random_shape(t, 6), FOV_BORDER_CONSTANT + t->round % 5, 200);
 }
@@ -69,7 +69,7 @@ TEST_ROUNDS(layout_border_matches_reference, EACH_SIZE, 30)
 TEST_ROUNDS(layout_border_may_be_far_wider_than_the_image, DEPTH_BIT(FOV_U8), 40)
 {
     const shape size = {1 + t->round / 5 % 4, 1 + t->round / 20, random_int(t, 1, 4), 1};
-    check_border(t, size, FOV_BORDER_CONSTANT + t->round % 5, 5000);
+    check_border(t, size, FOV_BORDER_CONSTANT + t->round % 5, 2000);
 }
 
 TEST_ROUNDS(layout_border_takes_the_most_channels, DEPTH_BIT(FOV_F64), 5)

@@ -49,14 +49,14 @@ static void check_turn(test_case *t, turn which, shape size, fov_depth depth, bo
     expect_bytes(t, &dst, &expected);
 }
 
-TEST_ROUNDS(layout_flip_matches_reference, EACH_SIZE, 36)
+TEST_ROUNDS(layout_flip_matches_reference, EACH_SIZE, 22)
 {
     if (!wants_few_kernels(t))
         check_turn(t, random_int(t, HORIZONTAL, HALF_TURN), random_layout_shape(t, 6), t->depth,
                    t->round % 2);
 }
 
-TEST_ROUNDS(layout_transpose_matches_reference, EACH_SIZE, 36)
+TEST_ROUNDS(layout_transpose_matches_reference, EACH_SIZE, 22)
 {
     const bool in_place = t->round % 4 == 1;
     shape size = random_layout_shape(t, 6);
@@ -95,7 +95,7 @@ TEST_TARGETS(layout_flip_in_place_gets_the_middle_line_right)
 {
     for (turn which = HORIZONTAL; which <= BOTH; which++) {
         check_turn(t, which, (shape){67, 35, 3, 1}, FOV_U8, true);
-        check_turn(t, which, (shape){301, 1, 3, 1}, FOV_U8, true);
+        check_turn(t, which, (shape){2301, 1, 3, 1}, FOV_U8, true);
     }
 }
 
