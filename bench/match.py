@@ -182,10 +182,9 @@ def milliseconds(call: Call, rounds: int) -> float:
 
 
 def used_megabytes(device: str) -> float:
-    """The process's peak since it was last asked, or what is in use on the first CUDA device."""
+    """The process's peak, or what is in use on the first CUDA device."""
     if device == "cpu":
         status = Path("/proc/self/status").read_text()
-        Path("/proc/self/clear_refs").write_text("5")
         return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
     if not foveal.device_info(device)["description"].startswith("NVIDIA"):
         return float("nan")
@@ -199,14 +198,17 @@ def used_megabytes(device: str) -> float:
 
 
 def time_million(device: str) -> None:
-    """A GPU keeps what it has freed, so there the memory is counted from before the first size."""
+    """Memory is the most used so far, because freed memory is kept and reused."""
+    inputs = {}
     for data, norm in ("bytes32", "hamming"), ("uniform128", "l2"):
         query, train = (make_rows(data, n, side, dict) for side, n in enumerate([SIZE, 1_000_000]))
         if device != "cpu":
             query, train = foveal.upload(query, device), foveal.upload(train, device)
         foveal.Matcher(train[:100], norm, device).knn(query[:100], 2)  # Loads the kernels.
-        used_megabytes(device)
-        before = used_megabytes(device)
+        inputs[data, norm] = query, train
+    Path("/proc/self/clear_refs").write_text("5")  # Forgets the process's peak.
+    before = used_megabytes(device)
+    for (data, norm), (query, train) in inputs.items():
         for rows in 1_000_000, 300_000, 100_000:
             matcher = foveal.Matcher(train[:rows], norm, device)
             time = microseconds([[partial(matcher.knn, query, 2)]], foveal.synchronize, 0, 1)[0]

@@ -97,7 +97,7 @@ static int32_t encode_query(const cpu_coder *coder, const uint8_t *row, uint8_t 
 INLINE void deal_units(const uint8_t *codes, int64_t bytes, int unit, int panel_rows, uint8_t *to)
 {
     for (int64_t at = 0; at < bytes; at += STEP_BYTES)
-        FOR_EACH_OF (STEP_BYTES / unit, i)
+        for (int i = 0; i < STEP_BYTES / unit; i++)
             memcpy(to + (at + i * unit) * panel_rows, codes + at + i * unit, (size_t)unit);
 }
 

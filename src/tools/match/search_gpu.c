@@ -11,7 +11,7 @@ enum {
     MARK_PAIR_BYTES = 8,
     MOST_QUERIES = 16384,
     // With fewer, two of a query's candidates often share a cell, which is then measured whole.
-    CELLS_PER_MATCH = 64,
+    CELLS_PER_MATCH = 128,
 };
 
 typedef struct gpu_search {
@@ -102,10 +102,13 @@ static fov_status screen(const gpu_search *search, const match_block *block)
     const int kind = counts_bits(search->metric)    ? SCREEN_BITS
                      : sums_squares(search->metric) ? SCREEN_PRODUCTS
                                                     : SCREEN_GAPS;
-    // Rows of one step, as ORB's are, stay in registers.
-    const bool is_short = kind == SCREEN_BITS && block->steps == 1;
+    // Queries as short as ORB's can stay in registers, and for tensor cores so can SIFT's.
+    const bool is_orb = kind == SCREEN_BITS && block->steps == 1;
+    const bool is_sift =
+        kind == SCREEN_PRODUCTS && block->steps == 4 && search->queue->device->info.has_shuffle;
+    const int steps = is_orb || is_sift ? block->steps : 0;
     const gpu_kernel kernel = {
-        &fov_match_screen_source, "screen", {{"SCREEN", kind}, {"STEPS", is_short}}};
+        &fov_match_screen_source, "screen", {{"SCREEN", kind}, {"STEPS", steps}}};
     const fov_grid grid = {{(uint32_t)(block->train.padded / (CELLS * block->places)),
                             (uint32_t)(block->queries.padded / SCREEN_QUERIES), 1},
                            {SCREEN_THREADS, 1}};

@@ -1,1 +1,1 @@
-cases += files('errors.c', 'reference.c', 'search.c')
+cases += files('bound.c', 'errors.c', 'reference.c', 'search.c')

@@ -22,7 +22,7 @@ static double random_value(test_case *t, population kind, uint64_t original, int
     case MANY_MAGNITUDES: return ldexp(random_real(t, -1, 1), (int)(original % 8) * 5 - 4);
     case NOT_FINITE: return random_int(t, 0, 300) ? random_int(t, 0, 255) : wild[original % 6];
     case TINY: return is_float ? random_real(t, 0, 1e-21) : random_int(t, 0, 1) * 255;
-    case HALF_PITCHES:
+    case FEW_PITCHES:
         return original % 8 ? 100 + random_real(t, 0, 2) : (i + original / 8) % 2 * 255;
     default: return random_real(t, 0, 255);
     }

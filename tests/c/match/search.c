@@ -201,7 +201,7 @@ TEST_EACH(match_radius_finds_all_rows_within_it, DEPTHS)
 // Wide cells on a GPU, and on the CPU many strips, which threads share.
 TEST_ROUNDS(match_searches_many_rows, DEPTHS, 5)
 {
-    const problem given = sized_problem(t, t->round == 4 ? HEAVY_TIES : UNIFORM, 13, 8300, 8);
+    const problem given = sized_problem(t, t->round == 4 ? HEAVY_TIES : UNIFORM, 13, t->round % 2 ? 8300 : 16500, 8);
     check_nearest(t, &given, 2, (fov_match_params){0});
 }
 
