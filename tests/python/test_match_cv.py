@@ -1,5 +1,7 @@
 """foveal.cv.BFMatcher beside cv2's."""
 
+import pickle
+
 import cv2
 import numpy as np
 import pytest
@@ -129,7 +131,11 @@ def test_300000_train_rows_are_no_trouble(place):
 
 @pytest.mark.parametrize("arguments", [(), (1, 2, 3.5), (1, 2, 3, 4.5)])
 def test_matches_are_made_as_in_cv2(arguments):
-    assert plain(cv.DMatch(*arguments)) == plain(cv2.DMatch(*arguments))
+    match = cv.DMatch(*arguments)
+    assert plain(match) == plain(cv2.DMatch(*arguments))
+    match.trainIdx = 7
+    assert plain(pickle.loads(pickle.dumps(match))) == plain(match)
+    assert repr(match).startswith(f"DMatch({match.queryIdx}, 7, ")
 
 
 ROWS = np.ones((3, 4), "float32")
@@ -152,6 +158,7 @@ ROWS = np.ones((3, 4), "float32")
         (lambda: cv.BFMatcher().match(ROWS, ROWS, None, True), TypeError, "too many"),
         (lambda: cv.BFMatcher().radiusMatch(ROWS, ROWS, -1), ValueError, "maxDistance: -1"),
         (lambda: cv.BFMatcher().match(ROWS, [ROWS]), ValueError, "masks: has 1 arrays for 0"),
+        (lambda: cv.DMatch(1, 2), TypeError, "DMatch"),
         (lambda: cv.BFMatcher().add(ROWS), TypeError, "descriptors: must be a list"),
         (lambda: cv.BFMatcher().write("file"), AttributeError, "does not implement"),
     ],

@@ -1,47 +1,23 @@
 """Descriptor matching."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from foveal._core import Image, upload
+from foveal import _core
 from foveal._matcher import Matcher, Norm, Rows, device_of
 
 __all__ = ["BFMatcher", "BFMatcher_create", "DMatch"]
 
 _NORM_L2 = 4
 _NORMS: dict[int, Norm] = {2: "l1", _NORM_L2: "l2", 5: "l2sqr", 6: "hamming", 7: "hamming2"}
-_FLT_MAX = float(np.finfo("float32").max)
 
-
-class DMatch:
-    """DMatch(), DMatch(queryIdx, trainIdx, distance), or with imgIdx before distance.
-
-    cv2's own functions take only its own class: cv2.DMatch(m.queryIdx, m.trainIdx, m.distance).
-    """
-
-    __slots__ = ("distance", "imgIdx", "queryIdx", "trainIdx")
-
-    def __init__(
-        self,
-        queryIdx: int = -1,
-        trainIdx: int = -1,
-        imgIdx: float | None = None,
-        distance: float | None = None,
-    ) -> None:
-        if distance is None:
-            imgIdx, distance = None, _FLT_MAX if imgIdx is None else imgIdx
-        self.queryIdx = queryIdx
-        self.trainIdx = trainIdx
-        self.imgIdx: int = -1 if imgIdx is None else imgIdx  # type: ignore[assignment]
-        self.distance: float = distance
-
-    def __repr__(self) -> str:
-        return f"DMatch({self.queryIdx}, {self.trainIdx}, {self.imgIdx}, {self.distance})"
-
+if TYPE_CHECKING:
+    from foveal._stubs.match import _DMatch as DMatch
+else:
+    DMatch = _core.match_class()
 
 _Lists: TypeAlias = tuple[tuple[DMatch, ...], ...]
 
@@ -99,7 +75,7 @@ class BFMatcher:
         sets, masks, _ = self._read("match", args, kwargs)
         if queryDescriptors is None:
             return ()
-        return self._nearest(queryDescriptors, sets, masks, 1)[0]
+        return tuple(chain.from_iterable(self._search(queryDescriptors, sets, masks)))
 
     def knnMatch(self, queryDescriptors: Rows | None, *args: object, **kwargs: object) -> _Lists:
         """knnMatch(queryDescriptors, trainDescriptors, k[, mask[, compactResult]]) or
@@ -110,8 +86,8 @@ class BFMatcher:
             raise ValueError(f"k: crossCheck needs 1, not {given['k']}")
         if queryDescriptors is None or not sets:
             return ()
-        matches, starts = self._nearest(queryDescriptors, sets, masks, given["k"])
-        return _lists(matches, starts, given.get("compactResult", False))
+        lists = self._search(queryDescriptors, sets, masks, k=given["k"])
+        return tuple(filter(None, lists)) if given.get("compactResult") else lists
 
     def radiusMatch(self, queryDescriptors: Rows | None, *args: object, **kwargs: object) -> _Lists:
         """radiusMatch(queryDescriptors, trainDescriptors, maxDistance[, mask[, compactResult]]) or
@@ -122,12 +98,8 @@ class BFMatcher:
             raise ValueError(f"maxDistance: {given['maxDistance']} is not 0 or more")
         if queryDescriptors is None or not sets:
             return ()
-        matcher, images, masks = self._prepare(queryDescriptors, sets, masks)
-        found = matcher.radius(queryDescriptors, given["maxDistance"], mask=masks)
-        starts, indices, distances = map(_on_host, found)
-        queries = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-        matches = _objects(matcher, images, queries, indices, distances)
-        return _lists(matches, starts, given.get("compactResult", False))
+        lists = self._search(queryDescriptors, sets, masks, radius=given["maxDistance"])
+        return tuple(filter(None, lists)) if given.get("compactResult") else lists
 
     def _read(
         self, method: str, args: tuple[object, ...], kwargs: dict[str, object], *needed: str
@@ -156,37 +128,36 @@ class BFMatcher:
             raise ValueError(f"masks: has {len(masks)} arrays for {len(self._sets)} train sets")
         return self._sets, masks, given
 
-    def _prepare(
-        self, query: Rows, sets: list[Any], masks: list[Any]
-    ) -> tuple[Matcher, list[int], list[Any]]:
-        """A matcher of the sets that are not None, their numbers and their masks."""
-        device = device_of(query) or "cpu"
-        images = [image for image, rows in enumerate(sets) if rows is not None]
-        for name, arrays in ("trainDescriptors", sets), ("mask", masks):
-            for array in arrays:
-                if array is not None and (where := device_of(array) or "cpu") != device:
-                    raise ValueError(f"{name}: is on {where}, but the work runs on {device}")
-        matcher = Matcher([sets[image] for image in images], _NORMS[self._norm_type], device)
-        return matcher, images, [masks[image] for image in images]
-
-    def _nearest(
+    def _search(
         self,
         query: Any,  # noqa: ANN401
         sets: list[Any],
         masks: list[Any],
-        k: int,
-    ) -> tuple[tuple[DMatch, ...], NDArray[Any]]:
-        """All matches, and where each query's start."""
-        matcher, images, masks = self._prepare(query, sets, masks)
-        if self._cross_check:
-            found = matcher.match(query, cross_check=True, mask=masks)
+        k: int = 1,
+        radius: float | None = None,
+    ) -> _Lists:
+        device = device_of(query) or "cpu"
+        for name, arrays in ("trainDescriptors", sets), ("mask", masks):
+            for array in arrays:
+                if array is not None and (where := device_of(array) or "cpu") != device:
+                    raise ValueError(f"{name}: is on {where}, but the work runs on {device}")
+        # cv2's detectors give None for a picture without key points.
+        used = [image for image, rows in enumerate(sets) if rows is not None]
+        matcher = Matcher([sets[image] for image in used], _NORMS[self._norm_type], device)
+        masks = [masks[image] for image in used]
+
+        if radius is not None:
+            starts, indices, distances = matcher.radius(query, radius, mask=masks)
         else:
-            found = matcher.knn(query, min(k, max(len(matcher), 1)), mask=masks)
-        indices, distances = map(_on_host, found)
-        kept = indices >= 0
-        queries = np.nonzero(kept)[0]
-        matches = _objects(matcher, images, queries, indices[kept], distances[kept])
-        return matches, np.searchsorted(queries, np.arange(len(indices) + 1))
+            k = min(k, max(len(matcher), 1))
+            if self._cross_check:
+                indices, distances = matcher.match(query, cross_check=True, mask=masks)
+            else:
+                indices, distances = matcher.knn(query, k, mask=masks)
+            starts = np.arange(0, query.shape[0] * k + 1, k, dtype="int32")
+        sizes = (0 if rows is None else rows.shape[0] for rows in sets)
+        set_starts = np.fromiter(accumulate(sizes, initial=0), "int32")
+        return _core.match_objects(*map(_bytes_of, (starts, indices, distances, set_starts)))
 
     if not TYPE_CHECKING:
 
@@ -198,25 +169,8 @@ def BFMatcher_create(normType: int = _NORM_L2, crossCheck: bool = False) -> BFMa
     return BFMatcher(normType, crossCheck)
 
 
-def _on_host(array: Any) -> NDArray[Any]:  # noqa: ANN401
-    if isinstance(array, Image) or device_of(array):
-        return upload(array, "cpu").numpy() if array.shape[0] else np.empty(array.shape, "int32")
-    return np.asarray(array)
-
-
-def _objects(
-    matcher: Matcher,
-    images: list[int],
-    queries: NDArray[Any],
-    indices: NDArray[Any],
-    distances: NDArray[Any],
-) -> tuple[DMatch, ...]:
-    starts = np.array(matcher.starts)
-    sets = np.searchsorted(starts, indices, "right") - 1
-    columns = queries, indices - starts[sets], np.array(images, "int64")[sets], distances
-    return tuple(map(DMatch, *(column.tolist() for column in columns)))
-
-
-def _lists(matches: tuple[DMatch, ...], starts: NDArray[Any], compact: bool) -> _Lists:
-    lists = [matches[start:end] for start, end in pairwise(starts.tolist())]
-    return tuple(filter(None, lists) if compact else lists)
+def _bytes_of(array: Any) -> bytes:  # noqa: ANN401
+    if array.shape[0] == 0:
+        return b""
+    on_host = _core.upload(array, "cpu").numpy() if device_of(array) else np.asarray(array)
+    return on_host.tobytes()

@@ -30,7 +30,7 @@ static void check_worst_pair(test_case *t, fov_match_norm norm, int length, int 
            "codes are %lld apart, and the limit is %d", (long long)of_codes, limit);
 }
 
-TEST(match_screen_limit_is_safe_and_tight)
+TEST(matcher_screen_limit_is_safe_and_tight)
 {
     for (int i = 0; i < 600; i++)
         check_worst_pair(t, (fov_match_norm)(i % 3), i < 6 ? 20000 : random_int(t, 64, 300),

@@ -18,7 +18,7 @@ static fov_status match_with(fov_image train, const fov_match_params *params)
 
 #define WITH(...) FOV_PARAMS(fov_match_params, __VA_ARGS__)
 
-TEST(match_refuses_descriptors_that_do_not_go_together)
+TEST(matcher_refuses_descriptors_that_do_not_go_together)
 {
     const fov_image train = rows(5, 8, FOV_F32);
     REQUIRE_OK(match_with(train, NULL));
@@ -46,7 +46,7 @@ TEST(match_refuses_descriptors_that_do_not_go_together)
                   "train: has 2^31");
 }
 
-TEST(match_refuses_bad_options)
+TEST(matcher_refuses_bad_options)
 {
     const fov_image train = rows(5, 8, FOV_F32);
     const fov_image turned = rows(5, 3, FOV_U8), floats = rows(3, 5, FOV_F32);
@@ -75,7 +75,7 @@ TEST(match_refuses_bad_options)
                   "sets: -1");
 }
 
-TEST(match_refuses_results_that_do_not_fit)
+TEST(matcher_refuses_results_that_do_not_fit)
 {
     const fov_image query = rows(3, 2, FOV_F32), indices = rows(3, 2, FOV_S32);
     const fov_image wide = rows(3, 3, FOV_F32), tall = rows(4, 2, FOV_S32);

@@ -14,7 +14,7 @@ typedef enum population {
     MANY_MAGNITUDES,  // Most lie far outside any grid, or in one point of it.
     NOT_FINITE,       // Some NaN, infinities, and squares that overflow.
     TINY,             // Squares that are not normal floats.
-    FEW_PITCHES,  // A few rows stretch the grid, and the rest differ by less than its rounding.
+    FEW_PITCHES,      // A few rows stretch the grid, and the rest differ by less than its rounding.
     POPULATIONS
 } population;
 

@@ -169,7 +169,7 @@ static float random_radius(test_case *t, const problem *given)
     return count ? ranked[MIN_OF(rank, count - 1)].distance : INFINITY;
 }
 
-TEST_ROUNDS(match_finds_the_k_nearest, DEPTHS, 40)
+TEST_ROUNDS(matcher_finds_the_k_nearest, DEPTHS, 40)
 {
     static const int ks[] = {1, 2, 2, 2, 3, 5, 40, 700};
     const problem given = random_problem(t);
@@ -178,7 +178,7 @@ TEST_ROUNDS(match_finds_the_k_nearest, DEPTHS, 40)
     check_nearest(t, &given, ks[random_int(t, 0, COUNT_OF(ks) - 1)], params);
 }
 
-TEST_EACH(match_applies_the_ratio_test_and_cross_check, DEPTHS)
+TEST_EACH(matcher_applies_the_ratio_test_and_cross_check, DEPTHS)
 {
     const problem given = random_problem(t);
     const int which = random_int(t, 1, 3);
@@ -189,7 +189,7 @@ TEST_EACH(match_applies_the_ratio_test_and_cross_check, DEPTHS)
     check_nearest(t, &given, 1, params);
 }
 
-TEST_EACH(match_radius_finds_all_rows_within_it, DEPTHS)
+TEST_EACH(matcher_radius_finds_all_rows_within_it, DEPTHS)
 {
     const problem given = random_problem(t);
     const float radius = random_radius(t, &given);
@@ -199,20 +199,21 @@ TEST_EACH(match_radius_finds_all_rows_within_it, DEPTHS)
 }
 
 // Wide cells on a GPU, and on the CPU many strips, which threads share.
-TEST_ROUNDS(match_searches_many_rows, DEPTHS, 5)
+TEST_ROUNDS(matcher_searches_many_rows, DEPTHS, 5)
 {
-    const problem given = sized_problem(t, t->round == 4 ? HEAVY_TIES : UNIFORM, 13, t->round % 2 ? 8300 : 16500, 8);
+    const problem given =
+        sized_problem(t, t->round == 4 ? HEAVY_TIES : UNIFORM, 13, t->round % 2 ? 8300 : 16500, 8);
     check_nearest(t, &given, 2, (fov_match_params){0});
 }
 
-TEST_ROUNDS(match_takes_more_queries_than_a_block_holds, DEPTH_BIT(FOV_U8), 1)
+TEST_ROUNDS(matcher_takes_more_queries_than_a_block_holds, DEPTH_BIT(FOV_U8), 1)
 {
     const problem given = sized_problem(t, UNIFORM, 16500, 17, 2);
     check_nearest(t, &given, 1, (fov_match_params){0});
 }
 
 // Long enough for fewer levels, for blocks of few rows, and for sums beyond 32 bits.
-TEST_ROUNDS(match_takes_long_descriptors, DEPTH_BIT(FOV_U8), 5)
+TEST_ROUNDS(matcher_takes_long_descriptors, DEPTH_BIT(FOV_U8), 5)
 {
     if (wants_few_kernels(t) && t->round > 0)
         return;
@@ -220,7 +221,7 @@ TEST_ROUNDS(match_takes_long_descriptors, DEPTH_BIT(FOV_U8), 5)
     check_nearest(t, &given, 2, (fov_match_params){0});
 }
 
-TEST_TARGETS(match_without_train_rows_finds_nothing)
+TEST_TARGETS(matcher_without_train_rows_finds_nothing)
 {
     problem given = sized_problem(t, UNIFORM, 3, 1, 4);
     given.sets = 0;
@@ -229,7 +230,7 @@ TEST_TARGETS(match_without_train_rows_finds_nothing)
     check_within(t, &given, 10);
 }
 
-TEST_TARGETS(match_gives_three_ties_in_order_when_k_is_five)
+TEST_TARGETS(matcher_gives_three_ties_in_order_when_k_is_five)
 {
     float origin[] = {0, 0}, points[] = {0, 5, 3, 4, 5, 0};
     int32_t order[] = {0, 1, 2, -1, -1};
@@ -246,7 +247,7 @@ TEST_TARGETS(match_gives_three_ties_in_order_when_k_is_five)
 }
 
 // Row i holds the number i, so each query is found where it says, in whichever block that is.
-TEST_TARGETS(match_indexes_more_than_2_to_the_18_rows)
+TEST_TARGETS(matcher_indexes_more_than_2_to_the_18_rows)
 {
     enum {
         ROWS = 600000,
