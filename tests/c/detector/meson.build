@@ -1,4 +1,4 @@
-cases += files('detect.c', 'reference.c')
+cases += files('detect.c', 'model.c', 'reference.c', 'train.c')
 
 if is_variable('xml_dep')
   cases += files('published.c')

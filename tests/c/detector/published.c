@@ -106,17 +106,11 @@ static fixture read_fixture(const char *name)
     return f;
 }
 
-static void release_model(void *model)
-{
-    fov_cascade_release((fov_cascade **)&model);
-}
-
 static fov_cascade *published(const char *name)
 {
     fov_cascade *model;
     REQUIRE_OK(fov_cascade_load_any(data_path("", name, ".xml.gz"), &model));
-    defer(release_model, model);
-    return model;
+    return keep_model(model);
 }
 
 static void free_features(void *features)
@@ -148,10 +142,7 @@ static void expect_channels(test_case *t, const fov_cascade *model, const fixtur
 
 static bool is_partner(fov_detection a, fov_detection b, float least_overlap, float tolerance)
 {
-    const float shared = fmaxf(shared_length(a.box.x, a.box.width, b.box.x, b.box.width), 0) *
-                         fmaxf(shared_length(a.box.y, a.box.height, b.box.y, b.box.height), 0);
-    const float both = a.box.width * a.box.height + b.box.width * b.box.height - shared;
-    return shared >= least_overlap * both && fabsf(a.score - b.score) <= tolerance;
+    return overlap_of_union(a.box, b.box) >= least_overlap && fabsf(a.score - b.score) <= tolerance;
 }
 
 TEST_ROUNDS(detector_meets_the_published_fixtures, DEPTH_BIT(FOV_U8), 4)

@@ -14,12 +14,17 @@ static void destroy_detector(void *detector)
     fov_detector_destroy((fov_detector **)&detector);
 }
 
+fov_cascade *keep_model(fov_cascade *model)
+{
+    defer(release_model, model);
+    return model;
+}
+
 fov_cascade *model_of(const fov_cascade_arrays *arrays)
 {
     fov_cascade *model;
     REQUIRE_OK(fov_cascade_create(arrays, &model));
-    defer(release_model, model);
-    return model;
+    return keep_model(model);
 }
 
 fov_detector *detector_of(fov_queue *queue, fov_cascade *model)
@@ -241,8 +246,8 @@ static float score_at(const fov_cascade_arrays *arrays, grid channels, int x, in
 static void search_level(const fov_cascade_arrays *arrays, const fov_image *image, grid channels,
                          const fov_image *roi, double threshold, fov_detections *found)
 {
-    const int pad_x = (int)ceil((arrays->window_width - arrays->object_width) / 8);
-    const int pad_y = (int)ceil((arrays->window_height - arrays->object_height) / 8);
+    const int pad_x = (int)ceilf((arrays->window_width - arrays->object_width) / 8);
+    const int pad_y = (int)ceilf((arrays->window_height - arrays->object_height) / 8);
     const int columns = arrays->window_width / 4, rows = arrays->window_height / 4;
     const double step_x = (double)image->width / channels.width;
     const double step_y = (double)image->height / channels.height;
@@ -337,6 +342,13 @@ fov_detections reference_detections(const fov_cascade_arrays *arrays, const fov_
         }
     }
     return found;
+}
+
+float overlap_of_union(fov_box a, fov_box b)
+{
+    const float shared = fmaxf(fminf(a.x + a.width, b.x + b.width) - fmaxf(a.x, b.x), 0) *
+                         fmaxf(fminf(a.y + a.height, b.y + b.height) - fmaxf(a.y, b.y), 0);
+    return shared / (a.width * a.height + b.width * b.height - shared);
 }
 
 void expect_detections_everywhere(test_case *t, const fov_detections *found)

@@ -5,6 +5,7 @@
 #include "tools/cascade/cells/pyramid.h"
 #include "tools/cascade/pixels_cpu.h"
 
+#define ROWS_AHEAD 4
 #define CELL_HALO 2  // One cell to normalise, and one to smooth.
 
 void ISA_SYMBOL(fov_colour_row)(const uint8_t *pixels, int channels, bool red_first, int width,
@@ -42,12 +43,16 @@ static void sum_across(const tile_pass *pass, int y, colour_rows out)
     const uint8_t *row = fov_row(pass->source, 0, y);
     const int64_t plane = pass->source->batch_stride;
     const int width = tap_count(pass->cells);
+    // A tile takes too little of each row for the CPU to see what comes next.
+    const uint8_t *later =
+        fov_row(pass->source, 0, MIN_OF(y + ROWS_AHEAD, pass->source->height - 1));
     for (int x = 0, piece = pass->first_cell / 2; x < width; x += SHORTS, piece += PIECES) {
         const vi low_picks = vi_load(taps.picks[0] + 4 * piece);
         const vi high_picks = vi_load(taps.picks[1] + 4 * piece);
         const vi low_weights = vi_load(taps.weights[0] + 4 * piece);
         const vi high_weights = vi_load(taps.weights[1] + 4 * piece);
         FOR_PLANES (c, COLOURS) {
+            __builtin_prefetch(later + c * plane + taps.starts[piece]);
             const vi bytes = vi_load_pieces(row + c * plane, taps.starts + piece);
             const vi low = vi_dot_pairs(vi_pick_bytes(bytes, low_picks), low_weights);
             const vi high = vi_dot_pairs(vi_pick_bytes(bytes, high_picks), high_weights);

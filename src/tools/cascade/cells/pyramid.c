@@ -13,18 +13,29 @@ enum {
     MAX_BAND = 128,
 };
 
-static fov_status create_halvings(cell_pyramid *pyramid)
+// The colours and channels share one buffer, so that a large image gets large pages.
+static fov_status create_images(cell_pyramid *pyramid)
 {
     const cascade_plan *plan = pyramid->plan;
+    int64_t bytes = 0;
     for (int i = 0; i < plan->halvings; i++) {
         const int width = halved(plan->width, i), height = halved(plan->height, i);
-        const int64_t stride = ROUND_UP(width, 64);
-        uint8_t *pixels;
-        TRY(ALLOCATE(pixels, COLOURS * stride * height + SLACK));
-        pyramid->halvings[i] = fov_image_wrap(pixels, width, height, 1, FOV_U8, stride);
-        pyramid->halvings[i].batch = COLOURS;
-        pyramid->halvings[i].batch_stride = stride * height;
+        fov_image *planes = &pyramid->halvings[i];
+        *planes = fov_image_wrap(NULL, width, height, 1, FOV_U8, ROUND_UP(width, 64));
+        planes->offset = bytes;
+        planes->batch = COLOURS;
+        planes->batch_stride = planes->row_stride * height;
+        bytes += COLOURS * planes->batch_stride + SLACK;
     }
+    for (int i = 0; i < plan->level_count; i++) {
+        pyramid_level *level = &pyramid->levels[i];
+        level->offset = bytes;
+        level->pitch = plan->levels[i].cells_x + 2 * (plan->pad_x + 1) + WIDEST_LANES;
+        bytes += (int64_t)level->pitch * CHANNELS * plan->levels[i].cells_y + SLACK;
+    }
+    TRY(fov_buffer_create(NULL, (size_t)bytes, &pyramid->memory));
+    for (int i = 0; i < plan->halvings; i++)
+        pyramid->halvings[i].buffer = pyramid->memory;
     return FOV_OK;
 }
 
@@ -51,8 +62,6 @@ static fov_status create_level(cell_pyramid *pyramid, int index)
     const cascade_plan *plan = pyramid->plan;
     const cascade_level *size = &plan->levels[index];
     pyramid_level *level = &pyramid->levels[index];
-    level->pitch = size->cells_x + 2 * (plan->pad_x + 1) + WIDEST_LANES;
-    TRY(ALLOCATE(level->channels, (int64_t)level->pitch * CHANNELS * size->cells_y + SLACK));
     TRY(ALLOCATE(level->down, tap_count(MAX_OF(size->cells_x, size->cells_y))));
     TRY(fov_level_taps(plan, index, false, level->down));
     TRY(pair_taps(level->down, tap_count(size->cells_x), &level->across));
@@ -88,6 +97,19 @@ static fov_status list_tiles(const cascade_plan *plan, bool of_cells, int most_x
     return FOV_OK;
 }
 
+// Tiles that read the same rows of the same halving follow each other, and find them in the cache.
+static int by_source_row(const void *first, const void *second, void *levels)
+{
+    const level_tile *a = first, *b = second;
+    const cascade_level *p = (cascade_level *)levels + a->level;
+    const cascade_level *q = (cascade_level *)levels + b->level;
+    const int lower = a->y * q->cells_y - b->y * p->cells_y;
+    return p->halving != q->halving ? p->halving - q->halving
+           : lower                  ? lower
+           : p != q                 ? a->level - b->level
+                                    : a->x - b->x;
+}
+
 static fov_status place_trees(cell_pyramid *pyramid, const fov_cascade *model)
 {
     TRY(ALLOCATE(pyramid->trees, model->info.trees));
@@ -109,7 +131,7 @@ static fov_status place_trees(cell_pyramid *pyramid, const fov_cascade *model)
 static fov_status fill(cell_pyramid *pyramid, const fov_cascade *model)
 {
     const cascade_plan *plan = pyramid->plan;
-    TRY(create_halvings(pyramid));
+    TRY(create_images(pyramid));
     int64_t cells = 0;
     for (int i = 0; i < plan->level_count; i++) {
         TRY(create_level(pyramid, i));
@@ -119,6 +141,8 @@ static fov_status fill(cell_pyramid *pyramid, const fov_cascade *model)
     const int64_t share = cells / TILE_CELLS / (2 * fov_cpu_threads());
     const int band = (int)MIN_OF(MAX_OF(share, MIN_BAND), MAX_BAND);
     TRY(list_tiles(plan, true, TILE_CELLS, band, &pyramid->cell_tiles));
+    qsort_r(pyramid->cell_tiles.tiles, (size_t)pyramid->cell_tiles.count, sizeof(level_tile),
+            by_source_row, (void *)plan->levels);
     pyramid->builders.scratch_bytes = sizeof(tile_rows);
     if (!model)
         return FOV_OK;
@@ -147,12 +171,10 @@ void fov_pyramid_destroy(cell_pyramid *pyramid)
 {
     if (!pyramid)
         return;
-    for (int i = 0; i < MAX_HALVINGS; i++)
-        free(pyramid->halvings[i].host);
+    fov_buffer_release(&pyramid->memory);
     for (int i = 0; i < MAX_LEVELS; i++) {
         free(pyramid->levels[i].across.starts);
         free(pyramid->levels[i].down);
-        free(pyramid->levels[i].channels);
     }
     free(pyramid->cell_tiles.tiles);
     free(pyramid->window_tiles.tiles);

@@ -29,8 +29,8 @@ typedef struct row_taps {
 typedef struct pyramid_level {
     row_taps across;  // From PIXEL_HALO pixels before the level's first.
     cell_tap *down;
-    // Row by row, then channel by channel. Rows repeat their ends for a cell beyond the padding.
-    uint8_t *channels;
+    // The channels lie row by row. Rows repeat their ends for a cell beyond the padding.
+    int64_t offset;
     int pitch;
 } pyramid_level;
 
@@ -65,6 +65,7 @@ typedef struct tile_rows {
 
 typedef struct cell_pyramid {
     const cascade_plan *plan;
+    fov_buffer *memory;
     fov_image halvings[MAX_HALVINGS];  // Batches of the three colours.
     pyramid_level levels[MAX_LEVELS];
     tile_list cell_tiles, window_tiles;
@@ -92,7 +93,8 @@ static inline uint8_t *channel_row(const cell_pyramid *pyramid, int level, int y
 {
     const pyramid_level *stored = &pyramid->levels[level];
     const int64_t row = clamp_index(y, pyramid->plan->levels[level].cells_y);
-    return stored->channels + (row * CHANNELS + channel) * stored->pitch + pyramid->plan->pad_x + 1;
+    uint8_t *first = (uint8_t *)pyramid->memory->memory + stored->offset;
+    return first + (row * CHANNELS + channel) * stored->pitch + pyramid->plan->pad_x + 1;
 }
 
 typedef void colour_row_fn(const uint8_t *pixels, int channels, bool red_first, int width,

@@ -5,6 +5,7 @@
 
 enum {
     VECTOR_TREES = 256,  // Their scores fit in 16 bits.
+    ROWS_AHEAD = 4,
     TREES_PER_LOOK = 4,
     FEW = 2,  // Windows that are quicker alone.
 };
@@ -19,8 +20,11 @@ static void filter_row(const cell_pyramid *pyramid, level_tile tile, int y, int8
     const uint8_t *above = channel_row(pyramid, tile.level, row - 1, 0) + left;
     const uint8_t *here = channel_row(pyramid, tile.level, row, 0) + left;
     const uint8_t *below = channel_row(pyramid, tile.level, row + 1, 0) + left;
+    const uint8_t *later = channel_row(pyramid, tile.level, row + ROWS_AHEAD, 0) + left - 1;
     const vb flip = vb_set(INT8_MIN);
     for (int c = 0; c < CHANNELS; c++, above += next, here += next, below += next) {
+        for (int x = 0; x < width + 64; x += 64)
+            __builtin_prefetch(later + c * next + x);
         for (int start = 0; start < width; start += BYTES) {
             const int x = MIN_OF(start, last);
             int8_t *to = out + c * FILTERS * pitch + x;

@@ -3,6 +3,8 @@
 #include "tools/cascade/rects/lanes.h"
 #include "tools/cascade/rects/rects.h"
 
+#include <stdlib.h>
+
 enum {
     TREES_PER_LOOK = 4,
     FEW = 1,  // Windows that are quicker alone.
@@ -31,11 +33,11 @@ void ISA_SYMBOL(fov_rect_cells_row)(const rect_features *features, const search_
                                     int32_t *scratch)
 {
     const int cells_x = features->channels.width, cells_y = features->channels.height / CHANNELS;
-    const int width = CELL * cells_x;
+    const int width = CELL * cells_x, last = CELL * cells_y - 1;  // Rows mirror about 0 and this.
     const int64_t pitch = width + RECT_ROW_SLACK;
     for (int i = 0; i < CELL + 2; i++)
-        split_row(job, border_index(CELL * y + i - 1, CELL * cells_y, BORDER_REFLECT_101), width,
-                  pitch, scratch + 4 * i * pitch);
+        split_row(job, last - abs(last - abs(CELL * y + i - 1)), width, pitch,
+                  scratch + 4 * i * pitch);
 
     int32_t *columns = scratch + 4 * (CELL + 2) * pitch;
     for (int x = 0; x < width; x += LANES) {

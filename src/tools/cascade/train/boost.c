@@ -19,8 +19,7 @@ enum {
 #define PURE_NODE 0.001    // Of a node's weight.
 #define LEAF_SMOOTHING 1e-4
 #define E_TO_A_64TH 1.0157477085866857
-// The default threshold, as a share of the median score of the objects that were trained on.
-#define THRESHOLD_SHARE 0.2F
+#define THRESHOLD_PER_TREE 0.02F  // For people, about one false alarm in ten images.
 
 typedef struct split {
     float cost;
@@ -38,7 +37,6 @@ typedef struct booster {
     int positives, samples;  // Positives come first.
     uint8_t *table;          // Feature by feature, then sample by sample.
     double *weights;
-    int32_t *scores;
     uint8_t *places;  // The node that each sample has reached.
     double growth[2 * CELL_MAX_LEAF + 1];
 
@@ -215,7 +213,6 @@ static void grow_tree(booster *boost, int tree)
     }
     for (int i = 0; i < boost->samples; i++) {
         const int leaf = leaves[boost->places[i]];
-        boost->scores[i] += leaf;
         // The floor keeps subnormal numbers, which are slow, out of the weights.
         const double factor = boost->growth[CELL_MAX_LEAF + (i < boost->positives ? -leaf : leaf)];
         sum += boost->weights[i] = MAX_OF(boost->weights[i] * factor, 1e-200);
@@ -225,17 +222,10 @@ static void grow_tree(booster *boost, int tree)
     boost->trainer->progress.loss *= sum;
 }
 
-static int compare_scores(const void *a, const void *b)
-{
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 static fov_status make_model(booster *boost, int trees, float slope, fov_cascade **model)
 {
     for (int t = 0; t < trees; t++)
         boost->rejections[t] = -1 - slope * (float)(t + 1);
-    qsort(boost->scores, (size_t)boost->positives, sizeof *boost->scores, compare_scores);
-    const int32_t median = boost->scores[boost->positives / 2];
     const fov_cascade_info *shape = &boost->trainer->shape;
     const fov_cascade_octave octave = {.tree_count = trees,
                                        .nodes = boost->tree_nodes,
@@ -247,7 +237,7 @@ static fov_status make_model(booster *boost, int trees, float slope, fov_cascade
                                        shape->window_height,
                                        shape->object_width,
                                        shape->object_height,
-                                       rintf(THRESHOLD_SHARE * (float)median / CELL_SCORE_ONE),
+                                       rintf(THRESHOLD_PER_TREE * (float)trees),
                                        1,
                                        &octave};
     return fov_cascade_create(&arrays, model);
@@ -258,7 +248,6 @@ static fov_status boost_trees(booster *boost, int trees, float slope, fov_cascad
     const int samples = boost->samples;
     TRY(ALLOCATE(boost->table, (int64_t)samples * boost->trainer->features));
     TRY(ALLOCATE(boost->weights, samples));
-    TRY(ALLOCATE(boost->scores, samples));
     TRY(ALLOCATE(boost->places, samples));
     TRY(ALLOCATE(boost->heavy, samples + 1));
     TRY(ALLOCATE(boost->tree_nodes, trees * CELL_NODES));
@@ -292,8 +281,8 @@ fov_status fov_boost(fov_trainer *trainer, const sample_list *negatives, int tre
     boost->positives = trainer->positives.count;
     boost->samples = boost->positives + negatives->count;
     const fov_status status = boost_trees(boost, trees, slope, model);
-    void *const arrays[] = {boost->table, boost->weights,    boost->scores, boost->places,
-                            boost->heavy, boost->tree_nodes, boost->leaves, boost->rejections};
+    void *const arrays[] = {boost->table,      boost->weights, boost->places,    boost->heavy,
+                            boost->tree_nodes, boost->leaves,  boost->rejections};
     for (int i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(boost);
