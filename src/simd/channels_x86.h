@@ -40,6 +40,12 @@ INLINE vi blend_three(const vi three[3], byte_numbers which)
     const __m512i two =
         _mm512_ternarylogic_epi32((__m512i)three[0], (__m512i)three[1], (__m512i)second, 0xd8);
     return (vi)_mm512_ternarylogic_epi32(two, (__m512i)three[2], (__m512i)third, 0xd8);
+#elif !defined(__clang__)
+    // GCC finds the quicker blends of wider elements only when it is given a shuffle.
+    const byte_numbers first = (byte_numbers)(vi_count_from(0) * 0x04040404 + 0x03020100);
+    const byte_numbers two = __builtin_shuffle((byte_numbers)three[0], (byte_numbers)three[1],
+                                               first + ((byte_numbers)second & 32));
+    return (vi)__builtin_shuffle(two, (byte_numbers)three[2], first + ((byte_numbers)third & 32));
 #else
     const __m256i two = _mm256_blendv_epi8((__m256i)three[0], (__m256i)three[1], (__m256i)second);
     return (vi)_mm256_blendv_epi8(two, (__m256i)three[2], (__m256i)third);

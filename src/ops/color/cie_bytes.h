@@ -33,18 +33,16 @@ DEVICE void interpolate_in_grid(vi *p, color_tables tables)
     const vi cell = short_product(p[0] >> 4, GRID_SIDE * GRID_SIDE) +
                     short_product(p[1] >> 4, GRID_SIDE) + (p[2] >> 4);
     const vi blue = p[0] & 15, green = p[1] & 15, red = p[2] & 15;
-    const vi reds = red << 16 | (16 - red);
-    const vi greener = reds * green, less_green = 16 * reds - greener;
-    const vi bluer[2] = {less_green * blue, greener * blue};
-    const vi less_blue[2] = {16 * less_green - bluer[0], 16 * greener - bluer[1]};
+    const vi both = blue * green, only_blue = 16 * blue - both;
+    const vi weights[4] = {256 - 16 * green - only_blue, 16 * green - both, only_blue, both};
     UNROLL
     for (int c = 0; c < 3; c++) {
-        vi corners[4];
-        vi_look_up_four(tables.large + 16 * c, cell * CELL_BYTES, corners);
-        p[c] = DESCALE(vi_dot_pairs(corners[0], less_blue[0]) +
-                           vi_dot_pairs(corners[1], less_blue[1]) +
-                           vi_dot_pairs(corners[2], bluer[0]) + vi_dot_pairs(corners[3], bluer[1]),
-                       12);
+        vi edges[4], sum = vi_set(0);
+        vi_look_up_four(tables.large + 16 * c, cell * CELL_BYTES, edges);
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            sum += blend_halves(edges[k], red) * weights[k];
+        p[c] = DESCALE(sum, 12);
     }
 }
 
@@ -71,13 +69,13 @@ DEVICE vi luminance_of(vf lightness)
 DEVICE vi cube_of_root(vi root)
 {
     // The slope is a shade over 108 / 841, so that whole products do not fall short.
-    const vi line = vi_truncate(exact_float(root) * 0.12841858F) - 290;
+    const vi line = vi_truncate(vf_from_int(root) * 0.12841858F) - 290;
     return vi_select(root > 3390, (root * root >> CIE_BITS) * root >> CIE_BITS, line);
 }
 
 DEVICE void xyz_of_lab(vi *p)
 {
-    const vf lightness = exact_float(p[0]);
+    const vf lightness = vf_from_int(p[0]);
     const vi root = nearest(root_of_lightness(lightness));
     // (a - 128) / 500 and (b - 128) / 200.
     const vi a = ((p[1] * 268435 + 128) >> 13) - 4194, b = ((p[2] * 41943 + 16) >> 9) - 10484;
@@ -96,9 +94,9 @@ DEVICE vi long_product(vi a, vi b)
 DEVICE void xyz_of_luv(vi *p)
 {
     const int low = CIE_ONE - 1;
-    const vf level = exact_float(p[0]), lightness = moderate_quotient(level * 100, vf_set(255));
-    const vf u = moderate_quotient(exact_float(p[1]) * 354, vf_set(255)) - 134;
-    const vf v = moderate_quotient(exact_float(p[2]) * 262, vf_set(255)) - 140;
+    const vf level = vf_from_int(p[0]), lightness = moderate_quotient(level * 100, vf_set(255));
+    const vf u = moderate_quotient(vf_from_int(p[1]) * 354, vf_set(255)) - 134;
+    const vf v = moderate_quotient(vf_from_int(p[2]) * 262, vf_set(255)) - 140;
     const vf inverse = moderate_quotient(vf_set(0x1p22F), v + lightness * WHITE_V);
     const vi across = nearest((u + lightness * WHITE_U) * 144);
     const vi down = vi_round(vf_max(vf_min(inverse, vf_set(0x1p22F)), vf_set(-0x1p22F)));

@@ -9,7 +9,7 @@
 DEVICE vf spline_at(color_tables tables, int spline, vf place)
 {
     const vi segment = vi_min(vi_truncate(place), vi_set(SEGMENTS - 1));
-    const vf x = place - exact_float(segment);
+    const vf x = place - vf_from_int(segment);
     vi k[4];
     vi_look_up_four(tables.large + spline * SPLINE_BYTES, segment * 16, k);
     return ((vf_from_bits(k[3]) * x + vf_from_bits(k[2])) * x + vf_from_bits(k[1])) * x +
@@ -45,9 +45,9 @@ DEVICE void floats_through_grid(vf *p, color_tables tables)
     for (int c = 0; c < 3; c++)
         fixed[c] = nearest(clamped_to_one(p[c]) * CIE_ONE) >> (CIE_BITS - 9);
     interpolate_in_grid(fixed, tables);
-    p[0] = exact_float(fixed[0]) * (100.0F / CIE_ONE);
-    p[1] = exact_float(fixed[1]) * (256.0F / CIE_ONE) - 128;
-    p[2] = exact_float(fixed[2]) * (256.0F / CIE_ONE) - 128;
+    p[0] = vf_from_int(fixed[0]) * (100.0F / CIE_ONE);
+    p[1] = vf_from_int(fixed[1]) * (256.0F / CIE_ONE) - 128;
+    p[2] = vf_from_int(fixed[2]) * (256.0F / CIE_ONE) - 128;
 }
 
 DEVICE void floats_to_lab(vf *p, const color_recipe *recipe, color_tables tables)
@@ -104,8 +104,8 @@ DEVICE void floats_from_luv(vf *p, const color_recipe *recipe)
 // The grid is too coarse for the dark end of linear light.
 DEVICE void linear_bytes_to_luv(vi *p, const color_recipe *recipe, color_tables tables)
 {
-    vf real[3] = {exact_float(p[0]) * (1 / 255.0F), exact_float(p[1]) * (1 / 255.0F),
-                  exact_float(p[2]) * (1 / 255.0F)};
+    vf real[3] = {vf_from_int(p[0]) * (1 / 255.0F), vf_from_int(p[1]) * (1 / 255.0F),
+                  vf_from_int(p[2]) * (1 / 255.0F)};
     floats_to_luv(real, recipe, tables);
     p[0] = nearest(real[0] * (255 / 100.0F));
     p[1] = nearest(real[1] * (255 / 354.0F) + 134 * 255 / 354.0F);

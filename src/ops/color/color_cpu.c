@@ -19,19 +19,45 @@ struct color_job {
     color_loop *loop;
     color_tables tables;
     pixel_format src_format, dst_format;
+    vi reordering;
+    int64_t strip_pixels;
     bool streams;
 };
 
 INLINE void reverse_if(bool wanted, vi *planes)
 {
-    const vi differences = (planes[0] ^ planes[2]) & -(int32_t)wanted;
-    planes[0] ^= differences;
-    planes[2] ^= differences;
+    if (wanted) {
+        const vi first = planes[0];
+        planes[0] = planes[2];
+        planes[2] = first;
+    }
+}
+
+// Bytes need no planes: one shuffle moves them within each piece.
+INLINE void reorder_bytes(int from, int to, const color_job *job, const uint8_t *in, uint8_t *out,
+                          int64_t pixels)
+{
+    const vi picks = job->reordering;
+    for (int64_t x = 0; x < pixels; x += 4 * LANES) {
+        read_ahead(in + x * from, 4 * LANES * from);
+        if (!job->streams && to > from)
+            read_ahead(out + x * to, 4 * LANES * to);
+        vi moved[4];
+        FOR_PLANES (part, 4)
+            moved[part] = vi_pick_bytes(vi_load_quads(from, in + (x + part * LANES) * from), picks);
+        FOR_PLANES (part, 4)
+            vi_store_quads(to, out + (x + part * LANES) * to,
+                           moved[part] | (to > from ? ~0xffffff : 0));
+    }
 }
 
 INLINE void reorder(fov_depth depth, int from, int to, const color_job *job, const uint8_t *in,
                     uint8_t *out, int64_t pixels)
 {
+    if (depth == FOV_U8 && from > 1 && PICKS_ARE_FAST) {
+        reorder_bytes(from, to, job, in, out, pixels);
+        return;
+    }
     const int size = (int)depth_bytes(depth);
     const bool reverses = from == to || job->plan->reverses_src;  // Otherwise it would be a copy.
     const bool mostly_writes = to > from && !job->streams;
@@ -78,12 +104,26 @@ INLINE void convert_bytes(int method, const color_job *job, const uint8_t *in, u
             vi_load_pixels(&src, in + (x + i * LANES) * src.channels, block[i]);
         }
         convert_pixels(method, FOV_U8, block, count, &recipe, tables);
-        FOR_VECTORS (i, count) {
-            if (method == METHOD_GRAY)
-                vi_store_8(out + x, block[i][0]);
-            else
-                vi_store_pixels(&dst, out + (x + i * LANES) * dst.channels, block[i]);
+        FOR_VECTORS (i, count)
+            vi_store_pixels(&dst, out + (x + i * LANES) * dst.channels, block[i]);
+    }
+}
+
+INLINE void bytes_to_gray(int channels, const color_job *job, const uint8_t *in, uint8_t *out,
+                          int64_t pixels)
+{
+    const color_recipe recipe = job->plan->recipe;
+    pixel_format src = job->src_format;
+    src.channels = channels;
+    for (int64_t x = 0; x < pixels; x += 4 * LANES) {
+        vi p[3], grays[4];
+        read_ahead(in + x * channels, 4 * LANES * channels);
+        FOR_PLANES (part, 4) {
+            vi_load_pixels(&src, in + (x + part * LANES) * channels, p);
+            convert_ints(METHOD_GRAY, true, p, &recipe, job->tables);
+            grays[part] = p[0];
         }
+        vi_store_channels(out + x, 1, 1, (vi[]){vi_pack_u8(grays)});
     }
 }
 
@@ -97,7 +137,8 @@ INLINE void load_wide(int size, const pixel_format *format, const uint8_t *from,
     else
         vi_load_channels(from, 4, size, planes);
     reverse_if(format->first, planes);
-    FOR_PLANES (part, 4 / size)
+    const int count = 4 / size;
+    FOR_PLANES (part, count)
         FOR_PLANES (c, 3)
             parts[part][c] = vi_widen(planes[c], size, part);
 }
@@ -141,22 +182,34 @@ INLINE void convert_wide(int method, fov_depth depth, const color_job *job, cons
 #define ALL_METHODS(X, depth)                                                                      \
     LINEAR_METHODS(X, depth)                                                                       \
     X(TO_HSV, depth)                                                                               \
-    X(FROM_HSV, depth) X(TO_HLS, depth) X(FROM_HLS, depth) X(TO_LAB, depth) X(FROM_LAB, depth)     \
-        X(TO_LUV, depth) X(FROM_LUV, depth) X(GRID, depth)
+    X(FROM_HSV, depth)                                                                             \
+    X(TO_HLS, depth)                                                                               \
+    X(FROM_HLS, depth)                                                                             \
+    X(TO_LAB, depth) X(FROM_LAB, depth) X(TO_LUV, depth) X(FROM_LUV, depth) X(GRID, depth)
 #define EACH_LOOP(X) ALL_METHODS(X, U8) LINEAR_METHODS(X, U16) ALL_METHODS(X, F32)
+
+INLINE void loop(int method, fov_depth depth, const color_job *job, const uint8_t *in, uint8_t *out,
+                 int64_t pixels)
+{
+    if (method == METHOD_REORDER)
+        reorder_any(depth, job, in, out, pixels);
+    else if (depth != FOV_U8)
+        convert_wide(method, depth, job, in, out, pixels);
+    else if (method != METHOD_GRAY)
+        convert_bytes(method, job, in, out, pixels);
+    else if (job->src_format.channels == 3)
+        bytes_to_gray(3, job, in, out, pixels);
+    else
+        bytes_to_gray(4, job, in, out, pixels);
+}
 
 #define DEFINE_LOOP(method, depth)                                                                 \
     static void loop_##method##_##depth(const color_job *job, const uint8_t *in, uint8_t *out,     \
                                         int64_t pixels)                                            \
     {                                                                                              \
-        if (METHOD_##method == METHOD_REORDER)                                                     \
-            reorder_any(FOV_##depth, job, in, out, pixels);                                        \
-        else if (FOV_##depth == FOV_U8)                                                            \
-            convert_bytes(METHOD_##method, job, in, out, pixels);                                  \
-        else                                                                                       \
-            convert_wide(METHOD_##method, FOV_##depth, job, in, out, pixels);                      \
+        loop(METHOD_##method, FOV_##depth, job, in, out, pixels);                                  \
     }
-EACH_LOOP(DEFINE_LOOP)  // NOLINT(misc-redundant-expression)
+EACH_LOOP(DEFINE_LOOP)
 
 #define LOOP_ENTRY(method, depth) [METHOD_##method][FOV_##depth] = loop_##method##_##depth,
 static color_loop *const loops[][FOV_F32 + 1] = {EACH_LOOP(LOOP_ENTRY)};
@@ -181,33 +234,54 @@ typedef struct color_part {
     line_writer writer;
 } color_part;
 
+static void convert_through_writer(color_part *part, const uint8_t *in, uint8_t *out,
+                                   int64_t pixels)
+{
+    const color_job *job = part->job;
+    const int64_t src_pixel = fov_pixel_bytes(job->plan->src);
+    const int64_t dst_pixel = fov_pixel_bytes(job->plan->dst);
+    writer_seek(&part->writer, out);
+    for (int64_t x = 0; x < pixels; x += job->strip_pixels) {
+        const int64_t count = MIN_OF(job->strip_pixels, pixels - x);
+        convert_strip(job, in + x * src_pixel, writer_room(&part->writer), count);
+        writer_advance(&part->writer, count * dst_pixel);
+    }
+}
+
+// Less than a block, at one end of a run of `length`. A block that overlaps the rest is quickest.
+static void convert_end(color_part *part, uint8_t *const *starts, int64_t first, int64_t count,
+                        int64_t length)
+{
+    const color_job *job = part->job;
+    const bool may_overlap = length >= BLOCK && starts[0] != starts[1];
+    const int64_t x = may_overlap ? MIN_OF(first, length - BLOCK) : first;
+    const uint8_t *in = starts[0] + x * fov_pixel_bytes(job->plan->src);
+    uint8_t *out = starts[1] + x * fov_pixel_bytes(job->plan->dst);
+    if (may_overlap)
+        job->loop(job, in, out, BLOCK);
+    else
+        convert_through_writer(part, in, out, count);
+}
+
 static void convert_run(void *context, uint8_t *const *starts, int64_t pixels)
 {
     color_part *part = context;
     const color_job *job = part->job;
-    const int64_t src_pixel = fov_pixel_bytes(job->plan->src);
+    if (job->streams) {
+        convert_through_writer(part, starts[0], starts[1], pixels);
+        return;
+    }
+    // In a long run, stores that cross no cache line are worth a short start.
     const int64_t dst_pixel = fov_pixel_bytes(job->plan->dst);
-    const int64_t strip = STRIP_BYTES / dst_pixel / BLOCK * BLOCK;
-    int64_t x = 0;
-    if (!job->streams) {
-        // Stores that cross no cache line are worth a short first strip.
-        x = pixels > 8 * strip ? steps_to_line(starts[1], dst_pixel) : 0;
-        if (x) {
-            convert_strip(job, starts[0], part->writer.buffer, x);
-            memcpy(starts[1], part->writer.buffer, (size_t)(x * dst_pixel));
-        }
-        const int64_t whole = (pixels - x) / BLOCK * BLOCK;
-        job->loop(job, starts[0] + x * src_pixel, starts[1] + x * dst_pixel, whole);
-        x += whole;
-    }
-    writer_seek(&part->writer, starts[1] + x * dst_pixel);
-    for (; x < pixels; x += strip) {
-        const int64_t count = MIN_OF(strip, pixels - x);
-        convert_strip(job, starts[0] + x * src_pixel, writer_room(&part->writer), count);
-        writer_advance(&part->writer, count * dst_pixel);
-    }
-    if (!job->streams)
-        writer_finish(&part->writer);
+    const int64_t head = pixels > 8 * job->strip_pixels ? steps_to_line(starts[1], dst_pixel) : 0;
+    const int64_t body = (pixels - head) / BLOCK * BLOCK;
+    if (head)
+        convert_end(part, starts, 0, head, pixels);
+    if (body)
+        job->loop(job, starts[0] + head * fov_pixel_bytes(job->plan->src),
+                  starts[1] + head * dst_pixel, body);
+    if (head + body < pixels)
+        convert_end(part, starts, head + body, pixels - head - body, pixels);
 }
 
 static void convert_part(void *context, int64_t first, int64_t end)
@@ -228,6 +302,8 @@ void ISA_SYMBOL(fov_color_cpu)(const color_plan *plan)
                      {table, table},
                      pixel_format_of(src->channels, plan->reverses_src),
                      pixel_format_of(dst->channels, plan->reverses_dst),
+                     picks_between(src->channels, dst->channels, plan->reverses_src),
+                     STRIP_BYTES / fov_pixel_bytes(dst) / BLOCK * BLOCK,
                      streams_for(fov_image_bytes(src) + fov_image_bytes(dst)) &&
                          !fov_same_elements(src, dst)};
     fov_parallel_pixels(VIEWS(src, dst), convert_part, &job);

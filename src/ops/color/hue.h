@@ -27,12 +27,13 @@ DEVICE void bytes_to_hsv(vi *p, float turn)
     const vi blue = p[0], green = p[1], red = p[2];
     const vi high = vi_max(vi_max(blue, green), red),
              span = high - vi_min(vi_min(blue, green), red);
-    const vi sixths =
-        vi_select(high == red, green - blue,
-                  vi_select(high == green, blue - red + 2 * span, red - green + 4 * span));
+    const vi near_red = green - blue, near_green = blue - red + 2 * span;
+    const vi near_blue = red - green + 4 * span;
+    const vi not_red = vi_select(high == green, near_green, near_blue);
+    const vi sixths = vi_select(high == red, near_red, not_red);
     // OpenCV multiplies by rounded reciprocals. Where a divisor is 0, so is the other factor.
-    const vi per_span = nearest_quotient(turn * 4096 / 6, vf_max(exact_float(span), vf_set(1)));
-    const vi per_high = nearest_quotient(255 * 4096, vf_max(exact_float(high), vf_set(1)));
+    const vi per_span = nearest_quotient(turn * 4096 / 6, vf_max(vf_from_int(span), vf_set(1)));
+    const vi per_high = nearest_quotient(255 * 4096, vf_max(vf_from_int(high), vf_set(1)));
     const vi hue = DESCALE(sixths * per_span, 12);
     p[0] = hue + (hue >> 31 & (int32_t)turn);
     p[1] = DESCALE(span * per_high, 12);
@@ -72,8 +73,8 @@ DEVICE void floats_to_hls(bool is_byte, vf *p)
 
 DEVICE void bytes_to_hls(vi *p, float turn)
 {
-    vf real[3] = {exact_float(p[0]) * (1 / 255.0F), exact_float(p[1]) * (1 / 255.0F),
-                  exact_float(p[2]) * (1 / 255.0F)};
+    vf real[3] = {vf_from_int(p[0]) * (1 / 255.0F), vf_from_int(p[1]) * (1 / 255.0F),
+                  vf_from_int(p[2]) * (1 / 255.0F)};
     floats_to_hls(true, real);
     p[0] = nearest(real[0] * (turn / 360));
     p[1] = nearest(real[1] * 255);
@@ -109,10 +110,10 @@ DEVICE vf sixths_of_degrees(vf degrees)
 
 DEVICE void bytes_from_hue(int method, vi *p, float turn)
 {
-    const vf sixths = exact_float(p[0]) * (6 / turn);
+    const vf sixths = vf_from_int(p[0]) * (6 / turn);
     vf real[3];
-    floats_from_hue(method, vf_select(sixths > 6, sixths - 6, sixths), exact_float(p[1]),
-                    exact_float(p[2]), 255, real);
+    floats_from_hue(method, vf_select(sixths > 6, sixths - 6, sixths), vf_from_int(p[1]),
+                    vf_from_int(p[2]), 255, real);
     p[0] = nearest(real[0]), p[1] = nearest(real[1]), p[2] = nearest(real[2]);
 }
 

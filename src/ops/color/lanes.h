@@ -16,11 +16,15 @@ typedef struct color_tables {
 
 #define multiply_add(a, b, c) fmaf(a, b, c)
 #define short_product(a, weight) ((a) * (weight))
+#define short_products(a, b, weights) ((a) * (weights)[0] + (b) * (weights)[1])
 #define moderate_quotient(a, b) quotient_in_range(a, b)
 
-// A GPU's conversions run at an eighth of the rate of its additions.
+#if defined(__CUDACC_RTC__)
+#define nearest(value) int_from_float(value)
+#else
+// OpenCL's own conversion is several steps.
 #define nearest(value) (bits_from_float((value) + 12582912.0F) - 0x4b400000)
-#define exact_float(value) (float_from_bits((value) + 0x4b400000) - 12582912.0F)
+#endif
 
 DEVICE vi nearest_quotient(float a, vf b)
 {
@@ -33,9 +37,13 @@ DEVICE vi nearest_quotient(float a, vf b)
 #endif
 }
 
-DEVICE vi vi_dot_pairs(vi a, vi b)
+DEVICE vi blend_halves(vi pair, vi sixteenths)
 {
-    return (a & 0xffff) * (b & 0xffff) + (a >> 16) * (b >> 16);
+#if defined(__CUDACC_RTC__) && __CUDA_ARCH__ >= 610
+    return __dp2a_lo(pair, sixteenths * 255 + 16, 0);
+#else
+    return (pair & 0xffff) * (16 - sixteenths) + (pair >> 16) * sixteenths;
+#endif
 }
 
 DEVICE void vi_look_up_each(vi *values, int count, LOCAL const uint8_t *table, int size,
@@ -65,12 +73,17 @@ typedef struct color_tables {
 
 // For values under 2^22 in size.
 #define nearest(value) vi_round(value)
-#define exact_float(value) vf_from_int(value)
 
 // For a quotient that an error of two units in the last place cannot carry past a half.
 DEVICE vi nearest_quotient(float a, vf b)
 {
     return vi_round(a / b);
+}
+
+// 16 times the value that far from a lane's low half to its high half.
+DEVICE vi blend_halves(vi pair, vi sixteenths)
+{
+    return vi_dot_pairs(pair, sixteenths << 16 | (16 - sixteenths));
 }
 
 // For factors that fit in 16 signed bits.
@@ -80,6 +93,16 @@ DEVICE vi short_product(vi a, int32_t weight)
     return vi_dot_pairs(a, vi_set(weight & 0xffff));
 #else
     return a * weight;
+#endif
+}
+
+// The sum of two such products, for a and b that are not negative.
+DEVICE vi short_products(vi a, vi b, const int32_t *weights)
+{
+#if defined(FOV_FOR_AVX512) || defined(FOV_FOR_AVX2)
+    return vi_dot_pairs(a | b << 16, vi_set((weights[0] & 0xffff) + weights[1] * 0x10000));
+#else
+    return a * weights[0] + b * weights[1];
 #endif
 }
 

@@ -12,9 +12,9 @@ DEVICE vi weighted(bool is_short, vi value, int32_t weight)
 
 DEVICE vi mix_ints(bool is_short, const vi *p, const int32_t *weights, int bits)
 {
-    return DESCALE(weighted(is_short, p[0], weights[0]) + weighted(is_short, p[1], weights[1]) +
-                       weighted(is_short, p[2], weights[2]),
-                   bits);
+    const vi two =
+        is_short ? short_products(p[0], p[1], weights) : p[0] * weights[0] + p[1] * weights[1];
+    return DESCALE(two + weighted(is_short, p[2], weights[2]), bits);
 }
 
 DEVICE void transform_ints(bool is_short, vi *p, const int32_t *matrix, int bits)

@@ -31,6 +31,7 @@ static fov_image random_colors(test_case *t, int channels)
 {
     shape size = random_shape(t, 1);
     size.channels = channels;
+    size.height = MIN_OF(size.height, 1 + 3000 / size.width);  // The formulas are slow.
     const fov_image image = random_image(t, size, t->depth);
     for (int64_t i = 0; i < element_count(&image); i++) {
         if (i > 0 && random_int(t, 0, 7) == 0)

@@ -123,7 +123,7 @@ TEST_ROUNDS(color_video_matches_reference, DEPTH_BIT(FOV_U8), VIDEO_ROUNDS)
                     .is_aligned = t->round >= 16};
     const int unit = v.is_aligned ? 4 << t->round / 2 % 3 : 2;
     v.is_interleaved = v.video <= FOV_COLOR_NV21;
-    v.size = (shape){(v.size.width / unit | 1) * unit, ROUND_UP(v.size.height, 2),
+    v.size = (shape){(v.size.width / unit | 1) * unit, ROUND_UP(MIN_OF(v.size.height, 22), 2),
                      random_int(t, 3, 4), v.size.batch};
 
     fov_image picture = random_image(t, v.size, FOV_U8),
