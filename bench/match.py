@@ -66,6 +66,8 @@ CASES = [
     Case("orb", "hamming", 1000, 1000),
     Case("sift", "l2", 1000, 1000),
     Case("sift", "l2", 1),
+    Case("bytes32", "hamming", 5, 100_000),
+    Case("uniform3", "l2", 20_000, 10),
     Case("far-apart128", "l2", 4000, 4000),
 ]
 

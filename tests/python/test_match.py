@@ -78,6 +78,10 @@ def test_awkward_descriptors_match_as_in_cv2(kind, norm, device):
     check_knn(made_up(kind, 70, 1), made_up(kind, 900, 2), norm, 3, device)
 
 
+def test_queries_may_fill_several_blocks(device):
+    check_knn(made_up("large-offset", 34_000, 1), made_up("large-offset", 20, 2), "l2", 1, device)
+
+
 def test_l1_on_floats_is_within_rounding_of_the_true_sum(device):
     query, train = made_up("floats", 50, 1), made_up("floats", 500, 2)
     indices, distances = foveal.Matcher(train, "l1", device).knn(query, 2)

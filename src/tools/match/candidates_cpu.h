@@ -56,7 +56,7 @@ INLINE bool is_allowed(const cpu_search *search, const cpu_query *query, int64_t
 }
 
 // Gives whether the bar may have moved.
-INLINE bool try_row(cpu_search *search, cpu_query *query, int64_t row)
+static bool try_row(cpu_search *search, cpu_query *query, int64_t row)
 {
     const match_pass *pass = search->pass;
     const float distance =
@@ -66,6 +66,41 @@ INLINE bool try_row(cpu_search *search, cpu_query *query, int64_t row)
         return false;
     offer(search, query, key);
     return true;
+}
+
+// The norm, depth and length are constants where the caller knows them.
+INLINE void try_rows_as(cpu_search *search, cpu_query *query, int64_t first, int rows, int norm,
+                        bool is_float, int length)
+{
+    const match_metric metric = {norm, is_float, length};
+    const uint8_t *train = fov_row(&search->pass->train, 0, first), *mine = query->descriptor;
+    const int64_t stride = search->pass->train.row_stride;
+    const uint32_t index = (uint32_t)(search->pass->first_index + first);
+    float farthest = distance_of_key(query->bar);
+    for (int i = 0; i < rows; i++) {
+        const float distance = measure(metric, mine, train + i * stride);
+        if (__builtin_expect(distance <= farthest, 0) && key_of(distance, index + i) < query->bar) {
+            offer(search, query, key_of(distance, index + i));
+            farthest = distance_of_key(query->bar);
+        }
+    }
+}
+
+// For a search without a screen.
+static void try_every_row(cpu_search *search, cpu_query *query, int64_t first, int rows)
+{
+    const match_metric metric = search->coder.metric;
+    if (query->mask) {
+        for (int64_t row = first; row < first + rows; row++)
+            if (is_allowed(search, query, row))
+                try_row(search, query, row);
+    } else if (metric.norm == NORM_HAMMING && metric.length == 32) {
+        try_rows_as(search, query, first, rows, NORM_HAMMING, false, 32);
+    } else if (metric.norm == NORM_L2 && metric.is_float) {
+        try_rows_as(search, query, first, rows, NORM_L2, true, metric.length);
+    } else {
+        try_rows_as(search, query, first, rows, metric.norm, metric.is_float, metric.length);
+    }
 }
 
 // For the rows from this one on.

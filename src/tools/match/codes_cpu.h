@@ -101,27 +101,35 @@ INLINE void deal_units(const uint8_t *codes, int64_t bytes, int unit, int panel_
             memcpy(to + (at + i * unit) * panel_rows, codes + at + i * unit, (size_t)unit);
 }
 
+INLINE void deal_codes(const cpu_screen *screen, const uint8_t *codes, int64_t bytes, int place,
+                       uint8_t *to)
+{
+    const int rows = TILE_VECTORS * LANES;
+    if (HAS_BYTE_LOOKUP && screen->unit_bytes == 1)
+        deal_units(codes, bytes, 1, NIBBLE_ROWS, to + place);
+    else if (GAPS_TAKE_PAIRS && screen->unit_bytes == 8)
+        deal_units(codes, bytes, 8, rows, to + 8 * (place % 2 * rows / 2 + place / 2));
+    else
+        deal_units(codes, bytes, 4, rows, to + 4 * place);
+}
+
 // Writes the codes of the panel's row number `place`, and gives where its sums start.
-static int32_t encode_train_row(const cpu_coder *coder, const uint8_t *row, int place,
+INLINE int32_t encode_train_row(const cpu_coder *coder, const uint8_t *row, int place,
                                 uint8_t *panel)
 {
-    enum {
-        ROWS = TILE_VECTORS * LANES
-    };
+    if (coder->screen.form == CODES_AS_THEY_ARE && !coder->metric.has_grid &&
+        coder->code_bytes == coder->metric.length) {
+        deal_codes(&coder->screen, row, coder->code_bytes, place, panel);
+        return 0;
+    }
     _Alignas(64) uint8_t codes[2 * PIECE];
     const int per_element = codes_per_element(&coder->screen);
     int32_t term = 0;
     for (int first = 0; first < coder->metric.length; first += PIECE) {
         term += encode_piece(coder, row, first, false, codes);
         const int64_t at = first * per_element;
-        const int64_t bytes = MIN_OF(coder->code_bytes - at, PIECE * per_element);
-        uint8_t *to = panel + at * coder->screen.panel_rows;
-        if (HAS_BYTE_LOOKUP && coder->screen.unit_bytes == 1)
-            deal_units(codes, bytes, 1, NIBBLE_ROWS, to + place);
-        else if (GAPS_TAKE_PAIRS && coder->screen.unit_bytes == 8)
-            deal_units(codes, bytes, 8, ROWS, to + 8 * (place % 2 * ROWS / 2 + place / 2));
-        else
-            deal_units(codes, bytes, 4, ROWS, to + 4 * place);
+        deal_codes(&coder->screen, codes, MIN_OF(coder->code_bytes - at, PIECE * per_element),
+                   place, panel + at * coder->screen.panel_rows);
     }
     return term / 2;
 }

@@ -79,10 +79,10 @@ static cpu_screen screen_for(int norm)
 #if HAS_BYTE_LOOKUP
 #ifdef WITH_BIT_COUNTS
     if (norm == NORM_HAMMING && fov_isa_has(FOV_ISA_BIT_COUNTS))
-        return (cpu_screen){screen_bits, CODES_AS_THEY_ARE, 0, rows, 4, 6};
+        return (cpu_screen){screen_bits, CODES_AS_THEY_ARE, 0, rows, 4, 4};
 #endif
     screen_function *run = norm == NORM_HAMMING ? screen_bits_by_table : screen_pairs_by_table;
-    return (cpu_screen){run, CODES_IN_NIBBLES, 0, NIBBLE_ROWS, 1, 12};
+    return (cpu_screen){run, CODES_IN_NIBBLES, 0, NIBBLE_ROWS, 1, 16};
 #else
     const code_form form = norm == NORM_HAMMING ? CODES_AS_THEY_ARE : CODES_WITH_PARITIES;
     return (cpu_screen){screen_bits, form, 0, rows, 4, 6};

@@ -3,7 +3,8 @@
 #include "tools/match/candidates_cpu.h"
 
 enum {
-    BLOCK_BYTES = 4 << 20,     // Of codes, which wait in the last-level cache.
+    QUERY_BYTES = 4 << 20,     // Of a block's codes. All train rows are encoded again for each.
+    TRAIN_BYTES = 2 << 20,     // The same, which wait in the last-level cache.
     STRIP_BYTES = 24 << 10,    // Of train rows, which stay in the first.
     TASK_QUERIES = 240,        // At most: whole tiles on every instruction set.
     PAIR_BYTES_PER_BYTE = 16,  // Screening this many takes as long as moving one through memory.
@@ -32,16 +33,18 @@ static void encode_queries(void *context, int task)
 static void encode_train(void *context, int task)
 {
     const cpu_search *search = context;
-    const cpu_block *block = &search->train;
-    const int rows = search->coder.screen.panel_rows, panels = CEIL_DIV(block->count, rows);
+    // Copies, which the stores of bytes cannot be taken to change.
+    const cpu_block own = search->train, *block = &own;
+    const cpu_coder coder = search->coder;
+    const fov_image train = search->pass->train;
+    const int rows = coder.screen.panel_rows, panels = CEIL_DIV(block->count, rows);
     const int64_t end = rows * fov_part_start(panels, search->tasks, task + 1);
     for (int64_t first = rows * fov_part_start(panels, search->tasks, task); first < end;
          first += rows) {
         for (int place = 0; place < rows; place++) {
             const int64_t row = block->first + MIN_OF(first + place, block->count - 1);
-            block->terms[first + place] =
-                encode_train_row(&search->coder, fov_row(&search->pass->train, 0, row), place,
-                                 block->codes + first * search->coder.code_bytes);
+            block->terms[first + place] = encode_train_row(&coder, fov_row(&train, 0, row), place,
+                                                           block->codes + first * coder.code_bytes);
         }
     }
 }
@@ -75,11 +78,10 @@ static void screen_rows(cpu_search *search, cpu_query *queries, int first_query,
 static void measure_rows(cpu_search *search, cpu_query *queries, int count, int first_row,
                          int end_row)
 {
-    for (int64_t row = first_row; row < end_row; row += search->strip_rows)
+    for (int row = first_row; row < end_row; row += search->strip_rows)
         for (int q = 0; q < count; q++)
-            for (int64_t i = row; i < MIN_OF(row + search->strip_rows, end_row); i++)
-                if (is_allowed(search, &queries[q], search->train.first + i))
-                    try_row(search, &queries[q], search->train.first + i);
+            try_every_row(search, &queries[q], search->train.first + row,
+                          MIN_OF(end_row - row, search->strip_rows));
 }
 
 static void search_part(void *context, int task)
@@ -132,9 +134,9 @@ static void take_rows(cpu_search *search, cpu_block *block, const fov_image *ima
         fov_parallel_for(search->tasks, encode, search);
 }
 
-static int room_for(const cpu_coder *coder, int64_t rows, int unit)
+static int room_for(const cpu_coder *coder, int64_t rows, int bytes, int unit)
 {
-    const int64_t most = MAX_OF(BLOCK_BYTES / coder->code_bytes / unit, 1) * unit;
+    const int64_t most = MAX_OF(bytes / coder->code_bytes / unit, 1) * unit;
     return (int)MIN_OF(ROUND_UP(rows, unit), most);
 }
 
@@ -142,8 +144,9 @@ static fov_status prepare_screen(cpu_search *search, fov_buffer **memory)
 {
     cpu_coder *coder = &search->coder;
     cpu_block *queries = &search->queries, *train = &search->train;
-    queries->room = room_for(coder, search->pass->query.height, TILE_QUERIES);
-    train->room = room_for(coder, search->pass->train.height, coder->screen.panel_rows);
+    queries->room = room_for(coder, search->pass->query.height, QUERY_BYTES, TILE_QUERIES);
+    train->room =
+        room_for(coder, search->pass->train.height, TRAIN_BYTES, coder->screen.panel_rows);
     const int64_t rows = queries->room + train->room;
     const int64_t bytes = rows * coder->code_bytes + 4 * (rows + coder->metric.length);
     TRY(fov_buffer_create(NULL, (size_t)bytes, memory));

@@ -67,7 +67,7 @@ static problem random_problem(test_case *t)
     const population kind = (population)(t->round % POPULATIONS);
     const int length = lengths[random_int(t, 0, COUNT_OF(lengths) - 1)];
     const int channels = length % 3 ? 1 : 3, batch = random_int(t, 0, 5) ? 1 : 2;
-    const int queries = random_int(t, 1, random_int(t, 0, 4) ? 30 : 5);
+    const int queries = random_int(t, 1, random_int(t, 0, 4) ? 40 : 5);
     const uint64_t family = random_bits(t) >> 8;
     problem made = {
         norm_of_round(t),
