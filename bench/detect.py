@@ -63,7 +63,7 @@ def main() -> None:
         pixels = size[0] * size[1]
         if hasattr(cv2, "HOGDescriptor") and pixels <= np.prod(parse_size(options.hog_up_to)):
             contenders.append(hog_calls(frames[: options.frames], info["is_gpu"]))
-        ours, *theirs = (time / 1000 for time in microseconds(contenders, seconds=0.05, rounds=3))
+        ours, *theirs = (time / 1000 for time in microseconds(contenders, seconds=0.1, rounds=5))
         ours /= options.batch
         print(
             f"{size[0]:>5}x{size[1]:<4}{boxes:7.1f}{ours:9.3f}{1000 / ours:10.0f}"

@@ -58,8 +58,9 @@ NARROW_BINARY(vs, vs_high_product, vs,
 NARROW_BINARY(vs, vs_pack_pieces, vi, vmovn_high_s32(vmovn_s32(a), b), (i < 4 ? a : b)[i % 4])
 NARROW_BINARY(vi, vs_sum_fours, vs, vpaddlq_s16(vpaddq_s16((int16x8_t)a, (int16x8_t)b)),
               FOUR_FROM((i < 2 ? a : b), i % 2))
+// GCC 12 for Arm turns the plain sum and shift into a signed average.
 NARROW_BINARY(vb, vb_average, vb, vrhaddq_u8((uint8x16_t)a, (uint8x16_t)b),
-              ((uint8_t)a[i] + (uint8_t)b[i] + 1) >> 1)
+              (a[i] | b[i]) - ((a[i] ^ b[i]) >> 1 & 127))
 NARROW_BINARY(vb, vb_minus_saturated, vb, vqsubq_s8((int8x16_t)a, (int8x16_t)b),
               MIN_OF(MAX_OF(a[i] - b[i], INT8_MIN), INT8_MAX))
 

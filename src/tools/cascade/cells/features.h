@@ -16,7 +16,8 @@
 #define ROOT_3_FRACTION 47975  // In 16 bits.
 #define SMOOTH_CELLS_SHIFT 12  // 16 pixels, each smoothed by 16, and the cells smoothed by 16.
 
-typedef struct cell_tap {
+// Aligned, so that a GPU loads it at once.
+typedef struct __attribute__((aligned(8))) cell_tap {
     uint16_t first, second;
     int16_t first_weight, second_weight;
 } cell_tap;

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_TREES = 32,
+    // Trees for a lone thread. OpenCV's models reject later than ours.
+    FIRST_CELL_TREES = 16,
+    FIRST_RECT_TREES = 64,
     GROUPS_PER_UNIT = 32,
     MIN_CAPACITY = 4096,
     WINDOWS_PER_SLOT = 16,  // At first. The lists grow if more windows survive.
@@ -115,7 +117,8 @@ static fov_status scan(const gpu_search *search, const search_job *job)
                               .roi_height = job->roi ? job->roi->height : 0,
                               .level_count = plan->level_count,
                               .windows = plan->windows,
-                              .first_trees = FIRST_TREES,
+                              .first_trees =
+                                  search->has_rects ? FIRST_RECT_TREES : FIRST_CELL_TREES,
                               .capacity = search->capacity,
                               .least_score = job->least_score,
                               .first_index = job->first_index,
