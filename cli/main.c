@@ -10,8 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&superres_command, &calc_command, &devices_command,
-                                              NULL};
+static const cli_command *const commands[] = {&superres_command, &train_command, &calc_command,
+                                              &devices_command, NULL};
 
 static void print_help(void)
 {

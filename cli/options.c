@@ -13,6 +13,11 @@ static const char common_help[] =
     "  --threads N       CPU threads (default: all that this process may use)\n"
     "  -h, --help        show this text\n";
 
+bool require_option(const char *command, const char *option, const char *value)
+{
+    return value || FAIL("%s needs %s; see 'foveal %s --help'", command, option, command);
+}
+
 bool parse_integer(const char *option, const char *text, int least, int most, int *value)
 {
     char *end;
@@ -92,4 +97,10 @@ exit_status find_device(const char *name, fov_device **device)
     if (LIBRARY(status))
         return EXIT_DONE;
     return status == FOV_ERR_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
+}
+
+exit_status check_unused_device(const char *name)
+{
+    fov_device *device;
+    return name ? find_device(name, &device) : EXIT_DONE;
 }

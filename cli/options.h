@@ -49,6 +49,9 @@ typedef struct cli_arguments {
 bool parse_arguments(const cli_syntax *syntax, int argc, char **argv, void *settings,
                      cli_arguments *arguments, exit_status *status);
 
+// Fails if the value is NULL.
+bool require_option(const char *command, const char *option, const char *value);
+
 bool parse_integer(const char *option, const char *text, int least, int most, int *value);
 
 // The index of `text` in `choices`, which look like "center|corner".
@@ -58,5 +61,8 @@ bool parse_codec(const char *text, const AVCodec **codec);
 
 // A name that is no device's is wrong usage. A device that this machine lacks is a failure.
 exit_status find_device(const char *name, fov_device **device);
+
+// For a subcommand that runs on the CPU whatever the device. `name` may be NULL.
+exit_status check_unused_device(const char *name);
 
 #endif

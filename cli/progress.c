@@ -10,7 +10,7 @@
 // Seconds between reports. A log's first comes sooner, to show that the job is alive.
 static const double terminal_interval = 0.2, log_delay = 2, log_interval = 10;
 
-static double now(void)
+double progress_clock(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
@@ -20,7 +20,7 @@ static double now(void)
 void progress_start(cli_progress *progress, int64_t expected_frames, bool quiet)
 {
     *progress = (cli_progress){.expected_frames = expected_frames,
-                               .started = now(),
+                               .started = progress_clock(),
                                .quiet = quiet,
                                .on_terminal = isatty(STDERR_FILENO)};
     progress->next_report = progress->started + (progress->on_terminal ? 0 : log_delay);
@@ -47,19 +47,24 @@ static void describe(const cli_progress *progress, double rate, char *text, size
              all, (int)(100 * done / all), rate, left / 3600, left / 60 % 60, left % 60);
 }
 
-void progress_advance(cli_progress *progress)
+void progress_show(cli_progress *progress, const char *text)
 {
-    const double time = now();
-    if (++progress->frames == 1)
-        progress->first_frame_done = time;
+    const double time = progress_clock();
     if (progress->quiet || time < progress->next_report)
         return;
-
-    char text[160];
-    describe(progress, frame_rate(progress, time), text, sizeof text);
     fprintf(stderr, progress->on_terminal ? ERASE_LINE "%s" : "%s\n", text);
     progress->drawn = progress->on_terminal;
     progress->next_report = time + (progress->on_terminal ? terminal_interval : log_interval);
+}
+
+void progress_advance(cli_progress *progress)
+{
+    const double time = progress_clock();
+    if (++progress->frames == 1)
+        progress->first_frame_done = time;
+    char text[160];
+    describe(progress, frame_rate(progress, time), text, sizeof text);
+    progress_show(progress, text);
 }
 
 void progress_erase(cli_progress *progress)
@@ -74,7 +79,7 @@ void progress_summarise(cli_progress *progress, int width, int height, const cha
     progress_erase(progress);
     if (progress->quiet)
         return;
-    const double seconds = now() - progress->started;
+    const double seconds = progress_clock() - progress->started;
     fprintf(stderr, "%" PRId64 " frame%s of %dx%d in %.1f s on %s, %.1f frames/s\n",
             progress->frames, progress->frames == 1 ? "" : "s", width, height, seconds, device,
             (double)progress->frames / seconds);

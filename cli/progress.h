@@ -11,11 +11,17 @@ typedef struct cli_progress {
     bool quiet, on_terminal, drawn;
 } cli_progress;
 
+// Seconds on a steady clock.
+double progress_clock(void);
+
 // expected_frames is 0 if unknown.
 void progress_start(cli_progress *progress, int64_t expected_frames, bool quiet);
 
 // Counts one finished frame.
 void progress_advance(cli_progress *progress);
+
+// For work that is not counted in frames: shows this line if one is due.
+void progress_show(cli_progress *progress, const char *text);
 
 // Leaves the terminal's line free for a message. Also takes a progress that is all zero.
 void progress_erase(cli_progress *progress);

@@ -1,7 +1,6 @@
 #include "io/failure.h"
 
 #include <ctype.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -13,7 +12,8 @@ enum {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static char message[2 * PATH_MAX + 256];
+static io_cause first;
+static _Thread_local io_cause *diverted;
 static char place[4 * SHOWN_IN_ALL];  // Only the main thread uses it.
 
 static void blank_controls(char *text)
@@ -26,14 +26,22 @@ static void blank_controls(char *text)
 void io_set_failure(const char *format, ...)
 {
     pthread_mutex_lock(&lock);
-    if (!message[0]) {
+    io_cause *cause = diverted ? diverted : &first;
+    if (!cause->text[0]) {
         va_list arguments;
         va_start(arguments, format);
-        vsnprintf(message, sizeof message, format, arguments);
+        vsnprintf(cause->text, sizeof cause->text, format, arguments);
         va_end(arguments);
-        blank_controls(message);  // File names may hold line breaks.
+        blank_controls(cause->text);  // File names may hold line breaks.
     }
     pthread_mutex_unlock(&lock);
+}
+
+void io_divert_failure(io_cause *cause)
+{
+    if (cause)
+        cause->text[0] = '\0';
+    diverted = cause;
 }
 
 void io_point_failure_at(const char *text, int offset)
@@ -59,7 +67,7 @@ const char *io_failure_place(void)
 const char *io_failure(void)
 {
     pthread_mutex_lock(&lock);
-    const char *failure = message[0] ? message : NULL;
+    const char *failure = first.text[0] ? first.text : NULL;
     pthread_mutex_unlock(&lock);
     return failure;
 }

@@ -3,7 +3,13 @@
 #ifndef FOV_IO_FAILURE_H
 #define FOV_IO_FAILURE_H
 
+#include <limits.h>
 #include <stdbool.h>
+
+// Empty until something fails.
+typedef struct io_cause {
+    char text[2 * PATH_MAX + 256];
+} io_cause;
 
 // Records a cause and gives false.
 #define FAIL(...) (io_set_failure(__VA_ARGS__), false)
@@ -16,6 +22,10 @@
     } while (0)
 
 __attribute__((format(printf, 1, 2))) void io_set_failure(const char *format, ...);
+
+// For work that may fail without ending the command: empties `cause`, and keeps this thread's first
+// failure there instead, until it is called with NULL.
+void io_divert_failure(io_cause *cause);
 
 // Adds two lines to the failure: the text, or some of it, and a caret under this byte.
 void io_point_failure_at(const char *text, int offset);

@@ -14,6 +14,9 @@ endforeach
 
 subdir('xml')
 
+# These need nothing but libc.
+table_sources = files('failure.c', 'table/boxes.c', 'table/csv.c', 'table/number.c')
+
 if not has_ffmpeg
   subdir_done()
 endif
@@ -25,7 +28,8 @@ io_dep = declare_dependency(
     'convert.c',
     'decoder.c',
     'encoder.c',
-    'failure.c',
+    'feed.c',
+    'folder.c',
     'frame.c',
     'log.c',
     'orientation.c',
@@ -33,8 +37,9 @@ io_dep = declare_dependency(
     'picture.c',
     'reader.c',
     'staging.c',
+    'text_file.c',
     'writer.c',
-  ),
+  ) + table_sources,
   include_directories: include_directories('..'),
   dependencies: [foveal_dep, xml_dep, ffmpeg],
 )

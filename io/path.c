@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *base_name(const char *path)
+const char *io_path_base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -25,13 +25,16 @@ bool io_path_is_pipe(const char *path)
 
 bool io_path_is_sequence(const char *path)
 {
-    const AVOutputFormat *format = av_guess_format(NULL, base_name(path), NULL);
-    return av_filename_number_test(base_name(path)) && format && !strcmp(format->name, "image2");
+    const char *name = io_path_base_name(path);
+    if (!av_filename_number_test(name) || !access(path, F_OK))  // Such as my%20dog.jpg.
+        return false;
+    const AVOutputFormat *format = av_guess_format(NULL, name, NULL);
+    return format && !strcmp(format->name, "image2");
 }
 
 bool io_path_split(const char *path, io_path_parts *parts)
 {
-    const char *name = base_name(path);
+    const char *name = io_path_base_name(path);
     if (strlen(path) >= sizeof parts->folder || strlen(name) >= sizeof parts->name)
         return FAIL("%s: the name is too long", path);
     av_strlcpy(parts->name, name, sizeof parts->name);
@@ -150,7 +153,7 @@ char *io_path_url(const char *path)
         return av_asprintf("file:%s", path);
 
     // Only the last part is a pattern, so a % in a folder's name is doubled.
-    const char *name = base_name(path);
+    const char *name = io_path_base_name(path);
     char *folder = av_strndup(path, (size_t)(name - path));
     char *escaped = folder ? av_strireplace(folder, "%", "%%") : NULL;
     char *url = escaped ? av_asprintf("file:%s%s", escaped, name) : NULL;

@@ -11,6 +11,8 @@ typedef struct io_path_parts {
     char name[NAME_MAX + 1];
 } io_path_parts;
 
+const char *io_path_base_name(const char *path);
+
 bool io_path_is_pipe(const char *path);
 bool io_path_is_sequence(const char *path);
 
