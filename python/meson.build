@@ -20,6 +20,7 @@ module_sources = files(
   'src/foreign.c',
   'src/image.c',
   'src/layout.c',
+  'src/matrix.c',
   'src/module.c',
   'src/ndarray.c',
   'src/operand.c',

@@ -21,6 +21,7 @@
 #include <foveal/pointwise.h>
 #include <foveal/preprocess.h>
 #include <foveal/program.h>
+#include <foveal/pyramid.h>
 #include <foveal/reduce.h>
 #include <foveal/superres.h>
 #include <foveal/train.h>

@@ -37,6 +37,12 @@ double to_double(py_call *call, const char *name, PyObject *given)
     return 0;
 }
 
+double arg_real(py_call *call, const char *name)
+{
+    PyObject *given = arg_required(call, name);
+    return given ? to_double(call, name, given) : 0;
+}
+
 double arg_double(py_call *call, const char *name, double fallback)
 {
     PyObject *given = arg_optional(call, name);
@@ -214,6 +220,15 @@ int to_cv_choice(py_call *call, const char *name, int constant, const choice *ch
 int arg_cv_choice(py_call *call, const char *name, const choice *choices)
 {
     return to_cv_choice(call, name, arg_int_or(call, name, choices[0].cv_constant), choices);
+}
+
+void arg_hint(py_call *call)
+{
+    static const choice hints[] = {{"ALGO_HINT_DEFAULT", .cv_constant = 0},
+                                   {"ALGO_HINT_ACCURATE", .cv_constant = 1},
+                                   {"ALGO_HINT_APPROX", .cv_constant = 2},
+                                   {0}};
+    arg_cv_choice(call, "hint", hints);
 }
 
 fov_border to_border(py_call *call, const char *name, int constant)

@@ -128,6 +128,7 @@ typedef struct choice {
 int arg_int(py_call *call, const char *name);
 int arg_int_or(py_call *call, const char *name, int fallback);
 bool arg_bool(py_call *call, const char *name, bool fallback);
+double arg_real(py_call *call, const char *name);
 double arg_double(py_call *call, const char *name, double fallback);
 size_2d arg_size(py_call *call, const char *name);  // None is 0x0, as in cv2.
 size_2d arg_optional_size(py_call *call, const char *name);
@@ -135,6 +136,7 @@ point_2d arg_point(py_call *call, const char *name, point_2d fallback);
 fov_border arg_border(py_call *call, const char *name);  // Falls back to FOV_BORDER_DEFAULT.
 // Gives whether it was there. Numbers that are not given are 0.
 bool arg_border_value(py_call *call, const char *name, double values[FOV_BORDER_VALUES]);
+void arg_hint(py_call *call);  // cv2's leave to approximate, which we never take.
 int arg_cv_depth(py_call *call, const char *name);  // Gives NO_DEPTH for cv2's -1, or for none.
 fov_depth arg_dtype(py_call *call, const char *name);
 fov_channel_order arg_order(py_call *call, const char *name);

@@ -207,11 +207,21 @@ PyObject *ndarray_create(fov_image *image, int axes)
     return array;
 }
 
-PyObject *ndarray_packed(PyObject *array)
+static PyObject *packed_as(PyObject *array, PyObject *dtype)
 {
     PyObject *numpy = PyImport_ImportModule("numpy");
     PyObject *packed =
-        numpy ? PyObject_CallMethod(numpy, "require", "OOs", array, Py_None, "CA") : NULL;
+        numpy ? PyObject_CallMethod(numpy, "require", "OOs", array, dtype, "CAE") : NULL;
     Py_XDECREF(numpy);
     return packed;
+}
+
+PyObject *ndarray_packed(PyObject *array)
+{
+    return packed_as(array, Py_None);
+}
+
+PyObject *ndarray_of_doubles(PyObject *numbers)
+{
+    return packed_as(numbers, dtypes[FOV_F64]);
 }

@@ -28,4 +28,7 @@ PyObject *ndarray_create(fov_image *image, int axes);
 // A copy without gaps, and aligned to its elements.
 PyObject *ndarray_packed(PyObject *array);
 
+// Whatever NumPy can make numbers of, as such an array of float64.
+PyObject *ndarray_of_doubles(PyObject *numbers);
+
 #endif

@@ -14,7 +14,7 @@ typedef struct gpu_source {
 // All of them, ending with NULL.
 extern const gpu_source *const fov_kernels[];
 
-#define GPU_MAX_DEFINES 18
+#define GPU_MAX_DEFINES 20
 
 typedef struct gpu_define {
     const char *name;

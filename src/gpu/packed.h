@@ -7,6 +7,7 @@
 #if defined(__CUDACC_RTC__) && __CUDA_ARCH__ >= 610
 
 #define dot_of_bytes(a, b, sum) __dp4a((uint32_t)(a), (uint32_t)(b), (uint32_t)(sum))
+#define dot_of_halves(a, b, sum) __dp2a_lo((uint32_t)(a), (uint32_t)(b), (uint32_t)(sum))
 #define gaps_of_bytes(a, b) __vabsdiffu4(a, b)
 #define pick_bytes(a, b, places) __byte_perm(a, b, places)
 
@@ -17,6 +18,12 @@ DEVICE uint32_t dot_of_bytes(uint32_t a, uint32_t b, uint32_t sum)
     for (int at = 0; at < 32; at += 8)
         sum += (a >> at & 255) * (b >> at & 255);
     return sum;
+}
+
+// a's halves times b's two low bytes.
+DEVICE uint32_t dot_of_halves(uint32_t a, uint32_t b, uint32_t sum)
+{
+    return sum + (a & 0xffff) * (b & 255) + (a >> 16) * (b >> 8 & 255);
 }
 
 DEVICE uint32_t gaps_of_bytes(uint32_t a, uint32_t b)

@@ -9,32 +9,43 @@
 // The widest access that divides this many bytes.
 #define PIECE_OF(bytes) ((bytes) % 16 == 0 ? 16 : (bytes) % 8 == 0 ? 8 : 4)
 
+// `space` is GLOBAL or LOCAL.
+#define READ_PIECE(space, words, from, piece)                                                      \
+    do {                                                                                           \
+        if ((piece) == 16) {                                                                       \
+            const uint4 all = *(space const uint4 *)(from);                                        \
+            (words)[0] = all.x, (words)[1] = all.y, (words)[2] = all.z, (words)[3] = all.w;        \
+        } else if ((piece) == 8) {                                                                 \
+            const uint2 all = *(space const uint2 *)(from);                                        \
+            (words)[0] = all.x, (words)[1] = all.y;                                                \
+        } else {                                                                                   \
+            (words)[0] = *(space const uint32_t *)(from);                                          \
+        }                                                                                          \
+    } while (0)
+
+#define WRITE_PIECE(space, to, words, piece)                                                       \
+    do {                                                                                           \
+        if ((piece) == 16) {                                                                       \
+            uint4 all;                                                                             \
+            all.x = (words)[0], all.y = (words)[1], all.z = (words)[2], all.w = (words)[3];        \
+            *(space uint4 *)(to) = all;                                                            \
+        } else if ((piece) == 8) {                                                                 \
+            uint2 all;                                                                             \
+            all.x = (words)[0], all.y = (words)[1];                                                \
+            *(space uint2 *)(to) = all;                                                            \
+        } else {                                                                                   \
+            *(space uint32_t *)(to) = (words)[0];                                                  \
+        }                                                                                          \
+    } while (0)
+
 DEVICE void load_piece(uint32_t *words, GLOBAL const uint8_t *from, int piece)
 {
-    if (piece == 16) {
-        const uint4 all = *(GLOBAL const uint4 *)from;
-        words[0] = all.x, words[1] = all.y, words[2] = all.z, words[3] = all.w;
-    } else if (piece == 8) {
-        const uint2 all = *(GLOBAL const uint2 *)from;
-        words[0] = all.x, words[1] = all.y;
-    } else {
-        words[0] = *(GLOBAL const uint32_t *)from;
-    }
+    READ_PIECE(GLOBAL, words, from, piece);
 }
 
 DEVICE void store_piece(GLOBAL uint8_t *to, const uint32_t *words, int piece)
 {
-    if (piece == 16) {
-        uint4 all;
-        all.x = words[0], all.y = words[1], all.z = words[2], all.w = words[3];
-        *(GLOBAL uint4 *)to = all;
-    } else if (piece == 8) {
-        uint2 all;
-        all.x = words[0], all.y = words[1];
-        *(GLOBAL uint2 *)to = all;
-    } else {
-        *(GLOBAL uint32_t *)to = words[0];
-    }
+    WRITE_PIECE(GLOBAL, to, words, piece);
 }
 
 // Element i of a chunk's words, and word i of an array of elements. A union of the two would have

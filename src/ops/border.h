@@ -26,7 +26,7 @@ DEVICE int border_index(int index, int count, int border)
         return index;
     if (border == BORDER_CONSTANT || border == BORDER_TRANSPARENT)
         return NO_PIXEL;
-    if (border == BORDER_REPLICATE || count == 1)
+    if (border == BORDER_REPLICATE || count <= 1)
         return clamp_index(index, count);
 
     // Reflections are symmetric about the first pixel, or about its edge.

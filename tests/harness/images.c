@@ -121,11 +121,23 @@ static void release_view(void *thing)
     fov_image_release(&guarded->whole);
 }
 
-static fov_image make_roi(test_case *t, shape size, fov_depth depth, const fov_image *pixels)
+static fov_image aligned_layout(test_case *t, shape size, fov_depth depth, size_t *buffer_bytes)
+{
+    fov_image view = fov_image_wrap(NULL, size.width, size.height, size.channels, depth, 0);
+    view.batch = size.batch;
+    view.offset = ROUND_UP(GUARD_BYTES, 16);
+    view.row_stride = ROUND_UP(view.row_stride + random_int(t, 0, 1), 16);
+    view.batch_stride = view.row_stride * size.height;
+    *buffer_bytes = (size_t)(view.offset + view.batch_stride * size.batch + GUARD_BYTES);
+    return view;
+}
+
+static fov_image make_roi(test_case *t, shape size, fov_depth depth, const fov_image *pixels,
+                          bool aligned)
 {
     size_t bytes;
     guarded_view *guarded = scratch(sizeof *guarded);
-    guarded->view = random_layout(t, size, depth, &bytes);
+    guarded->view = (aligned ? aligned_layout : random_layout)(t, size, depth, &bytes);
     guarded->original = scratch(bytes);
     fill_with_noise(t, guarded->original, bytes);
     const fov_image inside = view_in(guarded->original, guarded->view);
@@ -144,7 +156,12 @@ static fov_image make_roi(test_case *t, shape size, fov_depth depth, const fov_i
 
 fov_image roi_of(test_case *t, const fov_image *pixels)
 {
-    return make_roi(t, shape_of(pixels), pixels->depth, pixels);
+    return make_roi(t, shape_of(pixels), pixels->depth, pixels, false);
+}
+
+fov_image aligned_roi_of(test_case *t, const fov_image *pixels)
+{
+    return make_roi(t, shape_of(pixels), pixels->depth, pixels, true);
 }
 
 fov_image random_roi(test_case *t, shape size, fov_depth depth)
@@ -155,7 +172,7 @@ fov_image random_roi(test_case *t, shape size, fov_depth depth)
 
 fov_image guarded_roi(test_case *t, shape size, fov_depth depth)
 {
-    return make_roi(t, size, depth, NULL);
+    return make_roi(t, size, depth, NULL, false);
 }
 
 fov_image fetch(test_case *t, const fov_image *image)

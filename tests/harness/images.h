@@ -27,6 +27,7 @@ fov_image random_image(test_case *t, shape size, fov_depth depth);
 // Views on the target with a random offset and strides, among random guard bytes that must survive
 // the case. One holds a host image's pixels, one random_image's, and one more guard bytes.
 fov_image roi_of(test_case *t, const fov_image *pixels);
+fov_image aligned_roi_of(test_case *t, const fov_image *pixels);  // Rows start at multiples of 16.
 fov_image random_roi(test_case *t, shape size, fov_depth depth);
 fov_image guarded_roi(test_case *t, shape size, fov_depth depth);
 

@@ -13,7 +13,7 @@ from foveal import _core, cv
 CV_NAMES = [name for name in vars(cv) if not name.startswith("_")]
 CONSTANTS = [name for name in CV_NAMES if isinstance(getattr(cv, name), int)]
 CLASSES = [name for name in CV_NAMES if inspect.isclass(getattr(cv, name))]
-ONLY_IN_CPP = ["minMaxIdx"]
+ONLY_IN_CPP = ["buildPyramid", "minMaxIdx"]
 
 
 @pytest.mark.parametrize("name", CONSTANTS)

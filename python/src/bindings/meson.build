@@ -14,6 +14,7 @@ module_sources += files(
   'pointwise.c',
   'polar.c',
   'preprocess.c',
+  'pyramid.c',
   'reduce.c',
   'superres.c',
   'warp.c',

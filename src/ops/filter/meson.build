@@ -1,0 +1,12 @@
+sources += files(
+  'filter.c',
+  'filter_cpu.c',
+  'filter_gpu.c',
+  'linear.c',
+  'lines.c',
+  'rank.c',
+  'stages.c',
+  'weights.c',
+)
+per_isa_sources += files('loops_cpu.c')
+kernels += files('small_filter.kernel', 'wide_filter.kernel')

@@ -1,0 +1,1 @@
+cases += files('filter.c', 'hard_cases.c', 'pyramid.c')

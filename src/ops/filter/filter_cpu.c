@@ -1,0 +1,258 @@
+// Threads take bands of rows, and run the stages down each strip of a band in turn.
+#include "core/threads.h"
+#include "ops/filter/lines.h"
+#include "ops/filter/stages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ROWS_AHEAD = 3,
+    BYTES_IN_CACHE = 26000,
+    SHORTEST_LINE = 768,  // In bytes, as is the next.
+    LONG_LINE = 4096,
+};
+
+typedef struct filter_job {
+    const filter_plan *plan;
+    const filter_loops *loops;
+    filter_stages stages;
+    bordered_image source;
+    int strip;  // In pixels.
+    bool streams;
+    int tasks;
+    int64_t task_bytes;
+    uint8_t *memory;
+} filter_job;
+
+// A stage's latest lines. Each pointer stands twice, so that those from any newest on are adjacent.
+typedef struct line_ring {
+    uint8_t *memory;
+    int64_t pitch;
+    const uint8_t **lines;
+    int newest;
+} line_ring;
+
+typedef struct filter_task {
+    line_ring rings[MAX_STAGES];
+    const uint8_t **tap_lines;
+    uint8_t *padded, *finished;
+} filter_task;
+
+// Where a strip lies.
+typedef struct strip {
+    int index, top, rows, x, pixels;
+    int64_t count;  // Its elements, rounded up to blocks.
+} strip;
+
+static void *take(uint8_t *memory, int64_t *used, int64_t bytes)
+{
+    *used += ROUND_UP(bytes, CACHE_LINE);
+    return memory ? memory + *used - ROUND_UP(bytes, CACHE_LINE) : NULL;
+}
+
+// Gives the bytes that a task needs. Without memory, it only counts them.
+static int64_t lay_out(const filter_job *job, uint8_t *memory, filter_task *task)
+{
+    const filter_plan *plan = job->plan;
+    const int64_t count = ROUND_UP((int64_t)job->strip * plan->src->channels, BLOCK);
+    const int64_t halo = (int64_t)plan_width(plan) * plan->src->channels;
+    int64_t used = 0;
+    for (int i = 0; i < job->stages.count; i++) {
+        const filter_stage *stage = &job->stages.of[i];
+        line_ring *ring = &task->rings[i];
+        const int64_t elements = count + MAX_OF(stage->beyond, i ? 0 : ROUND_UP(halo, BLOCK));
+        // An odd number of cache lines keeps a ring's lines from meeting in one set of the cache.
+        ring->pitch = elements * stage->planes * depth_bytes(stage->depth) | CACHE_LINE;
+        ring->memory = take(memory, &used, ring->pitch * stage->kept);
+        ring->lines = take(memory, &used, 2 * (int64_t)sizeof(void *) * stage->kept);
+        ring->newest = 0;
+    }
+    task->tap_lines = take(memory, &used, (int64_t)sizeof(void *) * job->stages.tap_count);
+    task->padded = take(memory, &used,
+                        task->rings[0].pitch / depth_bytes(job->stages.of[0].depth) *
+                            depth_bytes(plan->src->depth));
+    task->finished = take(memory, &used, count * depth_bytes(plan->dst->depth));
+    return used;
+}
+
+// Drops the oldest line, and gives its memory.
+static uint8_t *advance(line_ring *ring, int kept)
+{
+    ring->newest = ring->newest ? ring->newest - 1 : kept - 1;
+    return ring->memory + ring->newest * ring->pitch;
+}
+
+static void keep(line_ring *ring, int kept, const uint8_t *line)
+{
+    ring->lines[ring->newest] = ring->lines[ring->newest + kept] = line;
+}
+
+static void read_source(const filter_job *job, filter_task *task, const strip *at, int y)
+{
+    const filter_plan *plan = job->plan;
+    const fov_image *src = plan->src;
+    const filter_stage *stage = &job->stages.of[0];
+    const int x = at->x - plan->anchor_x, pixels = at->pixels + plan_width(plan) - 1;
+    const int64_t count = at->count + stage->beyond, pixel = fov_pixel_bytes(src);
+
+    uint8_t *line = advance(&task->rings[0], stage->kept);
+    const uint8_t *from = fov_bordered_row(&job->source, at->index, y);
+    if (from && x >= 0 && count <= (int64_t)(src->width - x) * src->channels) {
+        from += x * pixel;
+    } else {
+        uint8_t *padded = src->depth == stage->depth ? line : task->padded;
+        fov_pad_line(&job->source, from, x, pixels, padded);
+        from = padded;
+    }
+    if (src->depth != stage->depth) {
+        convert_line(src->depth, stage->depth, line, from, count);
+        from = line;
+    }
+    keep(&task->rings[0], stage->kept, from);
+}
+
+// The first stage fetches a later row of the source, and the last one the next row of dst.
+static void aim_ahead(const filter_job *job, int stage, const strip *at, int y, line_taps *taps)
+{
+    const filter_plan *plan = job->plan;
+    const fov_image *image = stage == 1 ? plan->src : plan->dst;
+    const int row = stage == 1 ? y - plan->anchor_y + job->stages.of[1].lag + ROWS_AHEAD : y + 1;
+    if ((stage > 1 && (stage < job->stages.count - 1 || job->streams)) || row < 0 ||
+        row >= image->height)
+        return;
+    taps->ahead = fov_row(image, at->index, row) + at->x * fov_pixel_bytes(image);
+    taps->ahead_size = depth_bytes(image->depth);
+}
+
+static void run_stage(const filter_job *job, filter_task *task, int number, const strip *at,
+                      int line, uint8_t *out)
+{
+    const filter_stage *stage = &job->stages.of[number];
+    const stage_tap *taps = job->stages.taps + stage->first_tap;
+    const int count = !stage->runs_over || line >= stage->runs_over ? stage->tap_count
+                      : line                                        ? 2
+                                                                    : 1;
+    for (int i = 0; i < count; i++) {
+        const line_ring *ring = &task->rings[taps[i].stage];
+        task->tap_lines[i] = ring->lines[ring->newest + taps[i].age] + taps[i].offset;
+    }
+    line_taps all = {count, task->tap_lines, job->stages.weights + stage->first_tap, stage->start,
+                     (uint32_t)job->plan->divisor};
+    aim_ahead(job, number, at, at->top + line, &all);
+    stage->loop(out, &all, at->count + stage->beyond);
+}
+
+static void write_result(const filter_job *job, filter_task *task, const strip *at, int line)
+{
+    const filter_plan *plan = job->plan;
+    const fov_image *dst = plan->dst;
+    const int last = job->stages.count - 1;
+    uint8_t *to = fov_row(dst, at->index, at->top + line) + at->x * fov_pixel_bytes(dst);
+    const int64_t bytes = at->pixels * fov_pixel_bytes(dst);
+    uint8_t *out =
+        job->streams || bytes < at->count * depth_bytes(dst->depth) ? task->finished : to;
+
+    const bool finishes = job->stages.of[last].depth != dst->depth || plan_scales(plan);
+    uint8_t *numbers = finishes ? task->rings[last].memory : out;
+    run_stage(job, task, last, at, line, numbers);
+    if (finishes)
+        job->loops->finish(out, numbers, plan, at->count);
+    if (job->streams)
+        fov_stream_line(to, out, bytes);
+    else if (out != to)
+        memcpy(to, out, (size_t)bytes);
+}
+
+static void run_strip(const filter_job *job, filter_task *task, const strip *at)
+{
+    const int last = job->stages.count - 1, lag = job->stages.of[last].lag;
+    for (int read = 0; read < at->rows + lag; read++) {
+        read_source(job, task, at, at->top + read - job->plan->anchor_y);
+        for (int i = 1; i < last && read >= job->stages.of[i].lag; i++) {
+            const filter_stage *stage = &job->stages.of[i];
+            uint8_t *line = advance(&task->rings[i], stage->kept);
+            run_stage(job, task, i, at, read - stage->lag, line);
+            keep(&task->rings[i], stage->kept, line);
+        }
+        if (read >= lag)
+            write_result(job, task, at, read - lag);
+    }
+}
+
+static void run_task(void *context, int number)
+{
+    const filter_job *job = context;
+    const fov_image *src = job->plan->src;
+    filter_task task;
+    uint8_t *memory = job->memory + number * job->task_bytes;
+    lay_out(job, memory, &task);
+    // Loops run on past a line's end, where stray subnormals would slow them.
+    memset(memory, 0, (size_t)(task.rings[0].pitch * job->stages.of[0].kept));
+    memset(task.padded, 0, (size_t)(task.finished - task.padded));
+
+    const int64_t all_rows = (int64_t)src->height * src->batch;
+    const int64_t end = fov_part_start(all_rows, job->tasks, number + 1);
+    for (int64_t row = fov_part_start(all_rows, job->tasks, number); row < end;) {
+        const int top = (int)(row % src->height), rows = (int)MIN_OF(src->height - top, end - row);
+        for (int x = 0; x < src->width; x += job->strip) {
+            strip at = {(int)(row / src->height), top, rows, x, MIN_OF(job->strip, src->width - x)};
+            at.count = ROUND_UP((int64_t)at.pixels * src->channels, BLOCK);
+            run_strip(job, &task, &at);
+        }
+        row += rows;
+    }
+    ISA_PICK(fov_moving_loops)->fence();
+}
+
+// Strips are equal, whole blocks, and as wide as lets their lines stay in the nearest cache.
+static int choose_strip(const filter_job *job)
+{
+    const fov_image *src = job->plan->src;
+    int64_t element_bytes =
+        depth_bytes(job->plan->dst->depth) + ROWS_AHEAD * depth_bytes(src->depth);
+    for (const filter_stage *stage = job->stages.of; stage < job->stages.of + job->stages.count;
+         stage++)
+        element_bytes += depth_bytes(stage->depth) * stage->kept * stage->planes;
+    // Where they cannot, long lines at least spread the cost of setting up their taps.
+    const int64_t size = depth_bytes(job->plan->number), in_cache = BYTES_IN_CACHE / element_bytes;
+    const int64_t fitting =
+        (in_cache * size < SHORTEST_LINE ? LONG_LINE / size : in_cache) / src->channels;
+    const int64_t wanted = MAX_OF(fitting, 4 * plan_width(job->plan));
+    const int64_t strips = MAX_OF((src->width + wanted / 2) / wanted, 1);
+    const int grain = BLOCK / ((src->channels | BLOCK) & -(src->channels | BLOCK));
+    return (int)MIN_OF(ROUND_UP(CEIL_DIV(src->width, strips), grain), src->width);
+}
+
+// Each band reads its window's height again, so there are fewer where that is large.
+static int count_tasks(const filter_job *job)
+{
+    const fov_image *src = job->plan->src;
+    const int64_t numbers =
+        fov_image_bytes(src) / depth_bytes(src->depth) * depth_bytes(job->plan->number);
+    const int64_t rows = (int64_t)src->height * src->batch, threads = fov_cpu_threads();
+    const int64_t worthwhile = fov_parallel_tasks(numbers * (job->stages.tap_count + 4) / 4);
+    const int64_t bands = MAX_OF(rows / plan_height(job->plan) / 16 / threads, 1) * threads;
+    return (int)MIN_OF(MIN_OF(worthwhile, bands), rows);
+}
+
+fov_status fov_filter_cpu(const filter_plan *plan)
+{
+    const fov_image *src = plan->src;
+    double constant[FOV_MAX_CHANNELS];
+    if (plan->border == FOV_BORDER_CONSTANT)
+        fov_border_elements(plan->border_value, src->depth, src->channels, src->channels, constant);
+    filter_job job = {plan, ISA_PICK(fov_filter_loops),
+                      .source = {src, plan->border, plan->border, constant},
+                      .streams = fov_worth_streaming(src, plan->dst)};
+    TRY(fov_plan_stages(plan, job.loops, &job.stages));
+    job.strip = choose_strip(&job);
+    job.tasks = count_tasks(&job);
+    job.task_bytes = lay_out(&job, NULL, &(filter_task){0});
+    const fov_status status = fov_task_memory(job.tasks, &job.task_bytes, &job.memory);
+    if (status == FOV_OK)
+        fov_parallel_for(job.tasks, run_task, &job);
+    free(job.memory);
+    free(job.stages.taps);
+    return status;
+}

@@ -1,0 +1,36 @@
+// The CPU's loops over a line of a filter. Counts are of elements, and multiples of BLOCK.
+#ifndef FOV_OPS_FILTER_LOOPS_H
+#define FOV_OPS_FILTER_LOOPS_H
+
+#include "ops/filter/filter.h"
+#include "pointwise/loops.h"
+
+typedef struct line_taps {
+    int count;
+    const uint8_t **lines;  // Where each tap's values begin.
+    const any_number *weights;
+    any_number start;
+    uint32_t divisor;
+    // Memory that will be needed soon, with elements of this size, which may be 0. Fetching it bit
+    // by bit hides the wait behind the arithmetic.
+    const uint8_t *ahead;
+    int64_t ahead_size;
+} line_taps;
+
+typedef void tap_loop(uint8_t *out, const line_taps *taps, int64_t count);
+// May change the numbers.
+typedef void finish_loop(uint8_t *out, uint8_t *numbers, const filter_plan *plan, int64_t count);
+
+// By the depth of the numbers.
+typedef struct filter_loops {
+    // KIND_MEDIAN's takes the lines of median.h's ranks.
+    tap_loop *of_kind[KIND_MEDIAN + 1][FOV_F64 + 1];
+    tap_loop *sort[FOV_F64 + 1];              // Writes a line for each rank, one after the other.
+    tap_loop *sum_of_bytes, *sum_and_divide;  // For 16-bit sums: from bytes, and to bytes.
+    tap_loop *sum_widely;  // plan_widens' last window, from totals less 2^15 straight to bytes.
+    finish_loop *finish;
+} filter_loops;
+
+ISA_DECLARE(const filter_loops, fov_filter_loops);
+
+#endif
