@@ -10,7 +10,7 @@
 // Reads a file in Foveal's format, or the XML of OpenCV's former softcascade module, plain or
 // gzipped. The file is not trusted: FOV_ERR_IO names it, and the field at fault.
 // An XML model's box is the middle 75% of the window's height and 61.5% of its width, and its
-// threshold is 174.
+// threshold is 185.
 FOV_API fov_status fov_cascade_load_any(const char *path, fov_cascade **model);
 
 #endif

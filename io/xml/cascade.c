@@ -17,7 +17,7 @@
 #define SPACE " \t\r\n"
 #define OBJECT_WIDTH 0.615F  // Of the window's, which makes a person 0.41 as wide as tall.
 #define OBJECT_HEIGHT 0.75F
-#define THRESHOLD 174
+#define THRESHOLD 185  // About one false alarm in ten photographs, with the model of 2013.
 
 typedef struct reader {
     locale_t numbers;  // The program's own locale may write them with commas.
