@@ -28,6 +28,14 @@ bool parse_integer(const char *option, const char *text, int least, int most, in
     return true;
 }
 
+bool parse_real(const char *option, const char *text, double least, double most, double *value)
+{
+    char *end;
+    *value = strtod(text, &end);
+    return (end != text && !*end && *value >= least && *value <= most) ||
+           FAIL("%s takes a number from %g to %g, not '%s'", option, least, most, text);
+}
+
 bool parse_choice(const char *option, const char *text, const char *choices, int *index)
 {
     const char *choice = choices;

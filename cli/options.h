@@ -54,6 +54,9 @@ bool require_option(const char *command, const char *option, const char *value);
 
 bool parse_integer(const char *option, const char *text, int least, int most, int *value);
 
+// Takes "inf" and "-inf" if they are in range.
+bool parse_real(const char *option, const char *text, double least, double most, double *value);
+
 // The index of `text` in `choices`, which look like "center|corner".
 bool parse_choice(const char *option, const char *text, const char *choices, int *index);
 

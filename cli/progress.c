@@ -76,11 +76,18 @@ void progress_erase(cli_progress *progress)
 
 void progress_summarise(cli_progress *progress, int width, int height, const char *device)
 {
+    char size[32];
+    snprintf(size, sizeof size, "of %dx%d", width, height);
+    progress_conclude(progress, size, device);
+}
+
+void progress_conclude(cli_progress *progress, const char *detail, const char *device)
+{
     progress_erase(progress);
     if (progress->quiet)
         return;
     const double seconds = progress_clock() - progress->started;
-    fprintf(stderr, "%" PRId64 " frame%s of %dx%d in %.1f s on %s, %.1f frames/s\n",
-            progress->frames, progress->frames == 1 ? "" : "s", width, height, seconds, device,
+    fprintf(stderr, "%" PRId64 " frame%s %s in %.1f s on %s, %.1f frames/s\n",
+            progress->frames, progress->frames == 1 ? "" : "s", detail, seconds, device,
             (double)progress->frames / seconds);
 }

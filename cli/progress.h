@@ -28,5 +28,7 @@ void progress_erase(cli_progress *progress);
 
 // The last line of a job that succeeded.
 void progress_summarise(cli_progress *progress, int width, int height, const char *device);
+// The same, with other words than the size after "25 frames".
+void progress_conclude(cli_progress *progress, const char *detail, const char *device);
 
 #endif

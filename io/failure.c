@@ -37,6 +37,17 @@ void io_set_failure(const char *format, ...)
     pthread_mutex_unlock(&lock);
 }
 
+void io_warn(const char *format, ...)
+{
+    io_cause warning;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning.text, sizeof warning.text, format, arguments);
+    va_end(arguments);
+    blank_controls(warning.text);
+    fprintf(stderr, "foveal: warning: %s\n", warning.text);
+}
+
 void io_divert_failure(io_cause *cause)
 {
     if (cause)

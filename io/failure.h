@@ -23,6 +23,9 @@ typedef struct io_cause {
 
 __attribute__((format(printf, 1, 2))) void io_set_failure(const char *format, ...);
 
+// One line on standard error, about a result that may not be what the user meant.
+__attribute__((format(printf, 1, 2))) void io_warn(const char *format, ...);
+
 // For work that may fail without ending the command: empties `cause`, and keeps this thread's first
 // failure there instead, until it is called with NULL.
 void io_divert_failure(io_cause *cause);

@@ -1,6 +1,7 @@
 #include "io/folder.h"
 
 #include "io/failure.h"
+#include "io/path.h"
 
 #include <libavformat/avformat.h>
 
@@ -85,6 +86,61 @@ bool io_sources_add_folder(io_sources *sources, const char *folder)
         return FAIL("%s: holds no pictures; subfolders and videos are not searched", folder);
     qsort(sources->items + first, sources->count - first, sizeof *sources->items, by_path);
     return true;
+}
+
+bool io_sources_spare(const io_sources *sources, const char *output)
+{
+    for (size_t i = 0; i < sources->count; i++)
+        TRY(io_path_spares(output, sources->items[i].path));
+    return true;
+}
+
+typedef struct identity {
+    dev_t device;
+    ino_t inode;
+} identity;
+
+static bool identify(const char *path, identity *found)
+{
+    struct stat file;
+    TRY(!io_path_is_pipe(path) && !stat(path, &file));
+    *found = (identity){file.st_dev, file.st_ino};
+    return true;
+}
+
+static int by_identity(const void *first, const void *second)
+{
+    const identity *a = first, *b = second;
+    return a->device != b->device ? FFDIFFSIGN(a->device, b->device)
+                                  : FFDIFFSIGN(a->inode, b->inode);
+}
+
+// Both lists may be long, so plain files are looked up, and only pipes and sequences are compared
+// with all of the other list.
+bool io_sources_spare_all(const io_sources *sources, const io_sources *outputs)
+{
+    identity *files = calloc(sources->count + 1, sizeof *files), file;
+    if (!files)
+        return FAIL("out of memory for a list of files");
+    size_t count = 0;
+    bool spared = true;
+    for (size_t i = 0; i < sources->count; i++) {
+        const char *path = sources->items[i].path;
+        if (identify(path, &files[count]))
+            count++;
+        else if (io_path_is_pipe(path) || io_path_is_sequence(path))
+            for (size_t j = 0; spared && j < outputs->count; j++)
+                spared = io_path_spares(outputs->items[j].path, path);
+    }
+    qsort(files, count, sizeof *files, by_identity);
+    for (size_t i = 0; spared && i < outputs->count; i++) {
+        const io_source *output = &outputs->items[i];
+        if ((output->is_video && io_path_is_sequence(output->path)) ||
+            (identify(output->path, &file) && bsearch(&file, files, count, sizeof file, by_identity)))
+            spared = io_sources_spare(sources, output->path);
+    }
+    free(files);
+    return spared;
 }
 
 void io_sources_release(io_sources *sources)

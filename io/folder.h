@@ -28,6 +28,10 @@ bool io_sources_add(io_sources *sources, const char *path, bool is_video);
 // and no subfolders. Fails if there are none.
 bool io_sources_add_folder(io_sources *sources, const char *folder);
 
+// Fail if writing an output could replace a source. `output` may be NULL.
+bool io_sources_spare(const io_sources *sources, const char *output);
+bool io_sources_spare_all(const io_sources *sources, const io_sources *outputs);
+
 void io_sources_release(io_sources *sources);
 
 #endif

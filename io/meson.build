@@ -15,7 +15,13 @@ endforeach
 subdir('xml')
 
 # These need nothing but libc.
-table_sources = files('failure.c', 'table/boxes.c', 'table/csv.c', 'table/number.c')
+table_sources = files(
+  'failure.c',
+  'table/boxes.c',
+  'table/csv.c',
+  'table/name.c',
+  'table/number.c',
+)
 
 if not has_ffmpeg
   subdir_done()

@@ -147,6 +147,12 @@ bool io_paths_collide(const char *output, const char *other)
     return false;
 }
 
+bool io_path_spares(const char *output, const char *input)
+{
+    return !output || !input || !io_paths_collide(output, input) ||
+           FAIL("%s: is the same file as an input", output);
+}
+
 char *io_path_url(const char *path)
 {
     if (!io_path_is_sequence(path))

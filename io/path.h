@@ -25,6 +25,9 @@ bool io_path_exists(const char *path);
 // it is whatever standard input is redirected from.
 bool io_paths_collide(const char *output, const char *other);
 
+// Fails if they collide. Either may be NULL.
+bool io_path_spares(const char *output, const char *input);
+
 // For FFmpeg, which would take a name like "a:b.mkv" for a protocol. Free it with av_free.
 // NULL if memory ran out.
 char *io_path_url(const char *path);

@@ -151,6 +151,11 @@ bool io_staging_open(const char *path, bool replace, io_staging **staging)
     return true;
 }
 
+bool io_staging_is_direct(const io_staging *staging)
+{
+    return !staging->folder[0];
+}
+
 const char *io_staging_path(const io_staging *staging)
 {
     return staging->path;

@@ -15,6 +15,9 @@ bool io_staging_handle_signals(void);
 // A device or named pipe cannot be staged, and is written directly.
 bool io_staging_open(const char *path, bool replace, io_staging **staging);
 
+// Whether it is written directly, so that nothing can be taken back.
+bool io_staging_is_direct(const io_staging *staging);
+
 // Where to write.
 const char *io_staging_path(const io_staging *staging);
 

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool cannot_write(const io_text_file *file)
 {
@@ -26,6 +27,17 @@ bool io_text_file_open(const char *path, bool replace, io_text_file *file)
 bool io_text_file_flush(io_text_file *file)
 {
     return !file->stream || (!fflush(file->stream) && !ferror(file->stream)) || cannot_write(file);
+}
+
+bool io_text_file_is_staged(const io_text_file *file)
+{
+    return file->staging && !io_staging_is_direct(file->staging);
+}
+
+bool io_text_file_truncate(io_text_file *file, off_t size)
+{
+    return (!fseeko(file->stream, size, SEEK_SET) && !ftruncate(fileno(file->stream), size)) ||
+           cannot_write(file);
 }
 
 bool io_text_file_finish(io_text_file *file)

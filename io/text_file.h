@@ -19,6 +19,10 @@ bool io_text_file_open(const char *path, bool replace, io_text_file *file);
 // Fails if any write so far has.
 bool io_text_file_flush(io_text_file *file);
 
+// Whether what is written can still be taken back, and cutting the file back to an earlier size.
+bool io_text_file_is_staged(const io_text_file *file);
+bool io_text_file_truncate(io_text_file *file, off_t size);
+
 // Two steps, so that a command can complete all of its outputs before it publishes any.
 bool io_text_file_finish(io_text_file *file);
 bool io_text_file_publish(io_text_file *file);

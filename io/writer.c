@@ -9,7 +9,9 @@
 
 #include <libavutil/avstring.h>
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct io_writer {
@@ -79,11 +81,16 @@ bool io_writer_open(const char *path, const io_writer_params *params, io_writer 
     TRY(choose_format(path, params->codec, &encoding));
     created->container = encoding.container;
     created->codec = encoding.codec;
-    created->is_picture = !strcmp(encoding.container->name, "image2") && !io_path_is_sequence(path);
     if (!pipe) {
         TRY(io_staging_open(path, params->replace, &created->staging));
         encoding.path = io_staging_path(created->staging);
     }
+    // A name that exists is no pattern.
+    if (params->is_one_file && io_path_is_sequence(encoding.path) &&
+        mknod(encoding.path, S_IFREG | DEFFILEMODE, 0))
+        return FAIL("%s: cannot write: %s", path, strerror(errno));
+    created->is_picture =
+        !strcmp(encoding.container->name, "image2") && !io_path_is_sequence(encoding.path);
     TRY(io_encoder_open(&encoding, &created->encoder));
     created->running = !pthread_create(&created->thread, NULL, run, created);
     return created->running || FAIL("out of memory for a thread");

@@ -12,6 +12,7 @@ typedef struct io_writer_params {
     const AVCodec *codec;  // NULL for the container's default.
     io_timing timing;
     bool replace;
+    bool is_one_file;  // Even if the name looks like a sequence's.
 } io_writer_params;
 
 // The extension picks the container. `path` must outlive the writer. Close it even if this fails.

@@ -21,23 +21,14 @@ typedef struct training {
     cli_progress progress;
 } training;
 
-static bool check_not_among(const char *output, const io_sources *inputs)
-{
-    for (size_t i = 0; i < inputs->count; i++)
-        if (io_paths_collide(output, inputs->items[i].path))
-            return FAIL("%s: is the same file as an input", output);
-    return true;
-}
-
 static bool open_files(training *work)
 {
     const train_job *job = work->job;
     TRY(train_labels_load(job->boxes, job->images, &work->labels));
     TRY(io_sources_add_folder(&work->backgrounds, job->negatives));
-    if (io_paths_collide(job->output, job->boxes))
-        return FAIL("%s: is the same file as an input", job->output);
-    TRY(check_not_among(job->output, &work->labels.images));
-    TRY(check_not_among(job->output, &work->backgrounds));
+    TRY(io_path_spares(job->output, job->boxes));
+    TRY(io_sources_spare(&work->labels.images, job->output));
+    TRY(io_sources_spare(&work->backgrounds, job->output));
     if (io_path_is_pipe(job->output) && isatty(STDOUT_FILENO))
         return FAIL("standard output: is a terminal; pipe it or name a file");
     return io_text_file_open(job->output, job->replace, &work->output);
