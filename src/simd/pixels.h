@@ -7,7 +7,8 @@
 //
 // The same pixels unsorted, four to a piece, as vi_pick_bytes wants them:
 //
-//   vi_load_quads(channels, from), vi_store_quads(channels, to, value)
+//   vi_load_quads(channels, from)
+//   vi_store_quads(channels, to, value, may_overrun)  an overrun is up to a whole vi
 //   picks_between(from, to, reversed)    from the one to the other; a new channel is 0
 //
 // vi_load_pairs(from) and vi_store_pairs(to, value) move two bytes for each lane, at any address.
@@ -61,7 +62,7 @@ INLINE vi quad_starts(int channels)
     return LANES == 8 && channels == 3 ? vi_count_from(0) / 4 * 4 : vi_set(0);
 }
 
-INLINE void vi_store_quads(int channels, uint8_t *to, vi value)
+INLINE void vi_store_quads(int channels, uint8_t *to, vi value, bool may_overrun)
 {
     if (channels == 4) {
         vi_store_channels(to, 1, 1, &value);
@@ -69,13 +70,18 @@ INLINE void vi_store_quads(int channels, uint8_t *to, vi value)
     }
 #if defined(FOV_FOR_AVX512)
     const vi lane = vi_count_from(0);
+    (void)may_overrun;
     _mm512_mask_storeu_epi32(to, 0x0fff, (__m512i)lanes_at(value, lane + lane / 3));
 #elif defined(FOV_FOR_AVX2)
     const __m256i joined = (__m256i)lanes_at(value, (vi){0, 1, 2, 4, 5, 6});
+    if (may_overrun) {
+        _mm256_storeu_si256((void *)to, joined);
+        return;
+    }
     _mm_storeu_si128((void *)to, _mm256_castsi256_si128(joined));
     _mm_storel_epi64((void *)(to + 16), _mm256_extracti128_si256(joined, 1));
 #else
-    memcpy(to, &value, 12);
+    memcpy(to, &value, may_overrun ? 16 : 12);
 #endif
 }
 
@@ -132,7 +138,7 @@ INLINE void vi_load_pixels(const pixel_format *format, const uint8_t *from, vi p
 INLINE void vi_store_pixels(const pixel_format *format, uint8_t *to, const vi planes[3])
 {
     const vi bytes = pack_in_pieces(planes[0], planes[1], planes[2], vi_set(255));
-    vi_store_quads(format->channels, to, vi_pick_bytes(bytes, format->places));
+    vi_store_quads(format->channels, to, vi_pick_bytes(bytes, format->places), false);
 }
 
 #else

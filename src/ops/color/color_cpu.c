@@ -47,7 +47,7 @@ INLINE void reorder_bytes(int from, int to, const color_job *job, const uint8_t 
             moved[part] = vi_pick_bytes(vi_load_quads(from, in + (x + part * LANES) * from), picks);
         FOR_PLANES (part, 4)
             vi_store_quads(to, out + (x + part * LANES) * to,
-                           moved[part] | (to > from ? ~0xffffff : 0));
+                           moved[part] | (to > from ? ~0xffffff : 0), part < 3);
     }
 }
 
@@ -304,7 +304,7 @@ void ISA_SYMBOL(fov_color_cpu)(const color_plan *plan)
                      pixel_format_of(dst->channels, plan->reverses_dst),
                      picks_between(src->channels, dst->channels, plan->reverses_src),
                      STRIP_BYTES / fov_pixel_bytes(dst) / BLOCK * BLOCK,
-                     streams_for(fov_image_bytes(src) + fov_image_bytes(dst)) &&
+                     streams_for(fov_image_bytes(src), fov_image_bytes(dst)) &&
                          !fov_same_elements(src, dst)};
     fov_parallel_pixels(VIEWS(src, dst), convert_part, &job);
 }

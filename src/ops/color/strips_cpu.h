@@ -10,10 +10,10 @@ enum {
     READ_AHEAD = 4 << 10,
 };
 
-// Measured: these loops gain only once the images pass the whole cache.
-static inline bool streams_for(int64_t bytes)
+// A result that is most of the traffic gains only once the images pass the whole cache.
+static inline bool streams_for(int64_t read, int64_t written)
 {
-    return should_stream(bytes / 4 * 3);
+    return should_stream(written > read ? (read + written) / 4 * 3 : read + written);
 }
 
 // How many steps of this many bytes lead to the start of a cache line. 0 if none do.

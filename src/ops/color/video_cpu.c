@@ -174,8 +174,10 @@ static void run_task(void *context, int task)
 
 void ISA_SYMBOL(fov_video_cpu)(const video_plan *plan)
 {
-    const int64_t bytes = fov_image_bytes(plan->picture) + fov_image_bytes(plan->luma) / 2 * 3;
+    const int64_t picture = fov_image_bytes(plan->picture);
+    const int64_t frame = fov_image_bytes(plan->luma) / 2 * 3;
     video_job job = {plan, pixel_format_of(plan->picture->channels, plan->red_first),
-                     fov_parallel_tasks(bytes), !plan->encodes && streams_for(bytes)};
+                     fov_parallel_tasks(picture + frame),
+                     !plan->encodes && streams_for(frame, picture)};
     fov_parallel_for(job.tasks, run_task, &job);
 }
