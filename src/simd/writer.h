@@ -19,6 +19,7 @@ typedef struct line_writer {
     bool streams;
     uint8_t *to;  // Where the bytes that the buffer holds belong.
     int64_t held;
+    bool is_direct;  // Of the strip that has begun.
 } line_writer;
 
 // Whether work on this many bytes would only flush the cache, and had better write past it.
@@ -112,6 +113,28 @@ INLINE void writer_seek(line_writer *writer, uint8_t *to)
     }
     writer->to = to;
     writer->held = 0;
+}
+
+// These two stand for writer_room and writer_advance. Without streaming, a strip goes straight to
+// its place if it is safe: if later strips will cover all that it overruns.
+INLINE uint8_t *writer_begin(line_writer *writer, bool is_safe)
+{
+    writer->is_direct = is_safe && !writer->streams;
+    if (!writer->is_direct)
+        return writer_room(writer);
+    if (writer->held)
+        memcpy(writer->to, writer->buffer, (size_t)writer->held);
+    writer->to += writer->held;
+    writer->held = 0;
+    return writer->to;
+}
+
+INLINE void writer_end(line_writer *writer, int64_t bytes)
+{
+    if (writer->is_direct)
+        writer->to += bytes;
+    else
+        writer_advance(writer, bytes);
 }
 
 // After this, other threads see all that was written.

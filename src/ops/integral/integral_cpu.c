@@ -12,7 +12,7 @@ typedef struct integral_job {
     scan_fn *scan;
     int bands, tasks;  // Bands of one image.
     int strip_pixels;
-    bool streams;
+    bool streams, scan_takes_bytes;
     // Each task has a workspace, with parts of these sizes.
     int64_t row_bytes, carry_bytes, task_bytes;
     uint8_t *memory;
@@ -76,11 +76,16 @@ static void make_row(const integral_job *job, const workspace *space, const uint
         const int pixels = (int)MIN_OF(job->strip_pixels, src->width - x);
         if (next)
             prefetch_lines(next + x * in, pixels * in);
-        job->add_row(job->plan->squares, from + x * in, pixels * src->channels,
-                     space->band + x * out);
+        // A scan adds whole runs of bytes itself if it can, which saves a pass.
+        const bool scan_adds = job->scan_takes_bytes && pixels % RUN_PIXELS == 0;
+        if (!scan_adds)
+            job->add_row(job->plan->squares, from + x * in, pixels * src->channels,
+                         space->band + x * out);
         job->scan(&(scan_strip){space->above + x * out, space->band + x * out, space->carries,
-                                writer_room(writer), CEIL_DIV(pixels, RUN_PIXELS), src->channels});
-        writer_advance(writer, pixels * out);
+                                writer_begin(writer, x + pixels + SLICE < src->width),
+                                CEIL_DIV(pixels, RUN_PIXELS), src->channels,
+                                scan_adds ? from + x * in : NULL, job->plan->squares});
+        writer_end(writer, pixels * out);
     }
 }
 
@@ -114,6 +119,8 @@ fov_status ISA_SYMBOL(fov_integral_cpu)(const integral_plan *plan)
     integral_job job = {plan, choose_add_row(plan), choose_scan(dst),
                         .bands = (int)CEIL_DIV((int64_t)src->height, BAND_ROWS),
                         .streams = should_stream(plan->bytes)};
+    job.scan_takes_bytes =
+        src->depth == FOV_U8 && (src->channels == 1 || job.scan == scan_integers);
     // More tasks than threads would lengthen the first pass.
     const int worthwhile = MIN_OF(fov_parallel_tasks(bytes), fov_cpu_threads());
     job.tasks = (int)MIN_OF(worthwhile, (int64_t)job.bands * src->batch);

@@ -50,9 +50,9 @@ INLINE vi doubles_of_half(vi value, bool is_float, int half)
 #endif
 }
 
-// Adds LANES elements, or their squares, to as many sums.
+// Adds LANES elements, or their squares, to as many sums, which it also gives.
 INLINE void add_terms(fov_depth source, fov_depth sum, bool squares, const uint8_t *from,
-                      uint8_t *sums)
+                      uint8_t *sums, vi *added)
 {
     vi terms[2];
     if (sum == FOV_S32) {
@@ -72,7 +72,8 @@ INLINE void add_terms(fov_depth source, fov_depth sum, bool squares, const uint8
     for (int i = 0; i < depth_bytes(sum) / 4; i++) {
         if (sum == FOV_F64 && squares)
             terms[i] = (vi)((double_lanes)terms[i] * (double_lanes)terms[i]);
-        store_bits(sums + i * VECTOR, add_sums(sum, load_bits(sums + i * VECTOR), terms[i]));
+        added[i] = add_sums(sum, load_bits(sums + i * VECTOR), terms[i]);
+        store_bits(sums + i * VECTOR, added[i]);
     }
 }
 
@@ -80,14 +81,15 @@ INLINE void add_terms(fov_depth source, fov_depth sum, bool squares, const uint8
 INLINE void add_row_as(fov_depth source, fov_depth sum, bool squares, const uint8_t *from,
                        int64_t count, uint8_t *sums)
 {
+    vi unused[2];
     int64_t i = 0;
     for (; i + LANES <= count; i += LANES)
-        add_terms(source, sum, squares, from + i * depth_bytes(source),
-                  sums + i * depth_bytes(sum));
+        add_terms(source, sum, squares, from + i * depth_bytes(source), sums + i * depth_bytes(sum),
+                  unused);
     if (i < count) {
         double rest[LANES] = {0};
         memcpy(rest, from + i * depth_bytes(source), (size_t)((count - i) * depth_bytes(source)));
-        add_terms(source, sum, squares, (const uint8_t *)rest, sums + i * depth_bytes(sum));
+        add_terms(source, sum, squares, (const uint8_t *)rest, sums + i * depth_bytes(sum), unused);
     }
 }
 
@@ -125,10 +127,13 @@ static void close_band(fov_depth sum, uint8_t *above, uint8_t *band, int64_t byt
 
 // Whole runs of a row's column sums, each of which is above + band.
 typedef struct scan_strip {
-    const uint8_t *above, *band;
+    const uint8_t *above;
+    uint8_t *band;
     uint8_t *carries;  // For each channel, the sum to the left. It is brought up to date.
     uint8_t *to;
     int runs, channels;
+    const uint8_t *bytes;  // To be added to band first. May be NULL.
+    bool squares;
 } scan_strip;
 
 // `words` is an element's size in lanes.
@@ -152,18 +157,23 @@ INLINE vi scan_vector(fov_depth sum, vi value)
     return value;
 }
 
-INLINE void scan_plane(fov_depth sum, const scan_strip *strip)
+INLINE void scan_plane(fov_depth sum, bool adds, bool squares, const scan_strip *strip)
 {
     const int words = (int)depth_bytes(sum) / 4, count = RUN_PIXELS * words / LANES;
-    const uint8_t *const above = strip->above, *const band = strip->band;
-    uint8_t *const to = strip->to;
+    const uint8_t *const above = strip->above, *const bytes = strip->bytes;
+    uint8_t *const band = strip->band, *const to = strip->to;
     vi carry = load_bits(strip->carries);
-    for (int at = 0, end = strip->runs * count * VECTOR; at < end; at += count * VECTOR) {
+    for (int64_t x = 0, end = strip->runs * RUN_PIXELS; x < end; x += RUN_PIXELS) {
+        const int64_t at = x * depth_bytes(sum);
         vi run[2 * RUN_PIXELS / LANES];
+        UNROLL_FULLY
+        for (int i = 0; i < adds * count; i += words)
+            add_terms(FOV_U8, sum, squares, bytes + x + i / words * LANES, band + at + i * VECTOR,
+                      run + i);
         UNROLL_FULLY
         for (int i = 0; i < count; i++)
             run[i] = scan_vector(sum, add_sums(sum, load_bits(above + at + i * VECTOR),
-                                               load_bits(band + at + i * VECTOR)));
+                                               adds ? run[i] : load_bits(band + at + i * VECTOR)));
         UNROLL_FULLY
         for (int level = 0; level < __builtin_ctz(count); level++) {
             UNROLL_FULLY
@@ -180,30 +190,53 @@ INLINE void scan_plane(fov_depth sum, const scan_strip *strip)
     store_bits(strip->carries, carry);
 }
 
+// For each lane of a vector that comes `skipped` others later, the last one that has its channel.
+INLINE vi last_of_channel(vi value, int channels, int skipped)
+{
+    return (vi)vf_permute((vf)value, LANES - channels + vi_count_from(skipped * LANES) % channels);
+}
+
 // Integers may be added in any order, so a few channels of them are scanned as they lie: each lane
 // adds the lanes 1, 2 and 4 pixels before it.
+INLINE void scan_integers_of(int channels, const scan_strip *strip)
+{
+    const uint8_t *const above = strip->above, *const bytes = strip->bytes;
+    uint8_t *const band = strip->band, *const to = strip->to;
+    const bool squares = strip->squares;
+    const vi lane = vi_count_from(0);
+    vi before = load_bits(strip->carries);  // The last vector of the pixels before these LANES.
+    for (int first = 0, end = strip->runs * RUN_PIXELS * channels; first < end;
+         first += LANES * channels) {
+        vi local = {0}, result = {0};
+        UNROLL_FULLY
+        for (int i = 0; i < channels; i++) {
+            const int element = first + i * LANES, at = 4 * element;
+            vi value = load_bits(band + at);
+            if (bytes)
+                add_terms(FOV_U8, FOV_S32, squares, bytes + element, band + at, &value);
+            value = add_sums(FOV_S32, value, load_bits(above + at));
+            UNROLL_FULLY
+            for (int level = 0; level < __builtin_ctz(LANES / 2); level++) {
+                const vi earlier = lane - (channels << level);
+                value = add_sums(FOV_S32, value,
+                                 (vi)vf_permute((vf)value, earlier & (LANES - 1)) & (earlier >= 0));
+            }
+            local = i ? add_sums(FOV_S32, value, last_of_channel(local, channels, 0)) : value;
+            result = add_sums(FOV_S32, local, last_of_channel(before, channels, i));
+            store_bits(to + at, result);
+        }
+        before = result;
+    }
+    store_bits(strip->carries, before);
+}
+
 static void scan_integers(const scan_strip *strip)
 {
-    const int channels = strip->channels;
-    const uint8_t *const above = strip->above, *const band = strip->band;
-    uint8_t *const to = strip->to;
-    const vi lane = vi_count_from(0);
-    // For each lane, the last one of the vector before that has its channel.
-    const vi latest = LANES - channels + (channels == 3 ? lane % 3 : lane & (channels - 1));
-
-    vi sums = load_bits(strip->carries);
-    for (int at = 0, end = strip->runs * RUN_PIXELS * channels * 4; at < end; at += VECTOR) {
-        vi value = add_sums(FOV_S32, load_bits(above + at), load_bits(band + at));
-        UNROLL_FULLY
-        for (int level = 0; level < __builtin_ctz(LANES / 2); level++) {
-            const vi earlier = lane - (channels << level);
-            value = add_sums(FOV_S32, value,
-                             (vi)vf_permute((vf)value, earlier & (LANES - 1)) & (earlier >= 0));
-        }
-        sums = add_sums(FOV_S32, value, (vi)vf_permute((vf)sums, latest));
-        store_bits(to + at, sums);
+    switch (strip->channels) {
+    case 2: scan_integers_of(2, strip); break;
+    case 3: scan_integers_of(3, strip); break;
+    default: scan_integers_of(4, strip); break;
     }
-    store_bits(strip->carries, sums);
 }
 
 // With several channels, a vector is a slice of one pixel. A slice that is cut short spills into
@@ -211,7 +244,12 @@ static void scan_integers(const scan_strip *strip)
 #define DEFINE_SCANS(sum, type)                                                                    \
     static void scan_plane_##sum(const scan_strip *strip)                                          \
     {                                                                                              \
-        scan_plane(FOV_##sum, strip);                                                              \
+        if (!strip->bytes)                                                                         \
+            scan_plane(FOV_##sum, false, false, strip);                                            \
+        else if (strip->squares)                                                                   \
+            scan_plane(FOV_##sum, true, true, strip);                                              \
+        else                                                                                       \
+            scan_plane(FOV_##sum, true, false, strip);                                             \
     }                                                                                              \
                                                                                                    \
     static void scan_pixels_##sum(const scan_strip *strip)                                         \

@@ -79,16 +79,16 @@ static void move_planes(void *context, uint8_t *const *starts, int64_t pixels)
     for (int64_t at = 0; at < bytes; at += WRITER_STRIP / 2) {
         const int strip = (int)MIN_OF(bytes - at, WRITER_STRIP / 2);
         const int done = strip / (int)sizeof(vi) * (int)sizeof(vi);
-        uint8_t *whole = plan->merges ? writer_room(task->writers) : starts[0] + at * count;
+        uint8_t *whole = plan->merges ? writer_begin(task->writers, true) : starts[0] + at * count;
         uint8_t *planes[MOST_PLANES] = {0};
         for (int i = 0; i < count; i++)
-            planes[i] = plan->merges ? starts[1 + i] + at : writer_room(&task->writers[i]);
+            planes[i] = plan->merges ? starts[1 + i] + at : writer_begin(&task->writers[i], true);
         move_any_vectors(plan, whole, planes, done / (int)sizeof(vi));
         for (int i = 0; done < strip && i < count; i++)
             move_part(plan, whole + done * count + i * size, planes[i] + done, size,
                       (strip - done) / size);
         for (int i = 0; i < outputs; i++)
-            writer_advance(&task->writers[i], plan->merges ? strip * count : strip);
+            writer_end(&task->writers[i], plan->merges ? strip * count : strip);
     }
 }
 

@@ -1,5 +1,9 @@
 #include "ops/layout/reverse_cpu.h"
 
+enum {
+    CACHED_BYTES = 4 << 20  // Prefetching a smaller image costs more than it saves.
+};
+
 typedef struct flip_job {
     reversal reversal;
     const flip_plan *plan;
@@ -8,7 +12,7 @@ typedef struct flip_job {
 // The hardware does not foresee rows that are each read backwards, so the next one is prefetched.
 static int64_t distance_ahead(const fov_image *image, int y)
 {
-    return y + 1 < image->height ? image->row_stride : 0;
+    return fov_image_bytes(image) > CACHED_BYTES && y + 1 < image->height ? image->row_stride : 0;
 }
 
 static void copy_row(const void *context, int index, int y, line_writer *writer)
@@ -42,20 +46,19 @@ static void swap_rows(const void *context, int index, int y, line_writer *writer
         swap_bytes(a, b, bytes);
         return;
     }
-    _Alignas(LINE_BYTES) uint8_t of_a[BUFFER_BYTES];
-    uint8_t *of_b = writer->buffer;
+    const int64_t longest = WIDEST_PIXEL / how->pixel * how->pixel;
     const int64_t below_a = distance_ahead(&job->plan->src, y);
     const int64_t below_b = distance_ahead(&job->plan->dst, y);
-    for (int64_t at = 0; at < bytes; at += how->strip) {
-        const int64_t strip = MIN_OF(bytes - at, how->strip);
+    for (int64_t at = 0; at < bytes; at += longest) {
+        const int64_t strip = MIN_OF(bytes - at, longest);
         if (below_a) {
             prefetch_lines(a + below_a + at, strip);
             prefetch_lines(b + below_b + at, strip);
         }
-        reverse_pixels(how, of_a, a, a + at + strip, strip);
-        reverse_pixels(how, of_b, b, b + bytes - at, strip);
-        memcpy(a + at, of_b, (size_t)strip);
-        memcpy(b + bytes - at - strip, of_a, (size_t)strip);
+        uint8_t *const in_b = b + bytes - at - strip;
+        reverse_pixels(how, writer->buffer, a, a + at + strip, strip);
+        reverse_pixels(how, a + at, in_b, in_b + strip, strip);
+        memcpy(in_b, writer->buffer, (size_t)strip);
     }
 }
 

@@ -50,7 +50,8 @@ INLINE void reverse_turns(const reversal *how, uint8_t *to, const uint8_t *end, 
                         vi_pick_bytes(vi_load_pieces(end - PIECE - at, back), picks));
 }
 
-// Reverses the `bytes` before `end`, and may write a vector more. Reads nothing before `start`.
+// Reverses the `bytes` before `end`. It reads nothing before `start`, and writes past the result
+// only as far as those bytes would go.
 static inline void reverse_pixels(const reversal *how, uint8_t *to, const uint8_t *start,
                                   const uint8_t *end, int64_t bytes)
 {
@@ -63,9 +64,10 @@ static inline void reverse_pixels(const reversal *how, uint8_t *to, const uint8_
     const int32_t turns = MAX_OF(readable, 0) / turn, done = turns * turn;
     reverse_turns(how, to, end, turns);
     if (done < bytes) {
-        uint8_t rest[3 * sizeof(vi)] = {0};
+        uint8_t rest[3 * sizeof(vi)] = {0}, reversed[3 * sizeof(vi)];
         memcpy(rest + sizeof rest - (bytes - done), end - bytes, (size_t)(bytes - done));
-        reverse_turns(how, to + done, rest + sizeof rest, bytes - done > turn ? 2 : 1);
+        reverse_turns(how, reversed, rest + sizeof rest, 2);
+        memcpy(to + done, reversed, (size_t)(bytes - done));
     }
 }
 
@@ -77,8 +79,8 @@ static inline void write_reversed(const reversal *how, line_writer *writer, cons
         const int64_t strip = MIN_OF(left, how->strip);
         if (ahead)
             prefetch_lines(start + ahead + bytes - left, strip);
-        reverse_pixels(how, writer_room(writer), start, start + left, strip);
-        writer_advance(writer, strip);
+        reverse_pixels(how, writer_begin(writer, true), start, start + left, strip);
+        writer_end(writer, strip);
     }
 }
 

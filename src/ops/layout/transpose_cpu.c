@@ -21,6 +21,7 @@ typedef struct transpose_job {
     int64_t pitch, buffer_bytes;  // Each row of a buffer has a spare line before it and after.
     uint8_t *buffers;
     bool streams;
+    bool is_direct;  // Tiles go straight to dst, whose stride is the pitch.
 } transpose_job;
 
 // Part of src.
@@ -31,9 +32,9 @@ typedef struct tile {
     int64_t readable;  // Bytes from the corner on.
 } tile;
 
-// Transposes a row of blocks. Each has PIECE / slot columns, and PIECES times as many rows.
+// Transposes a row of blocks. Each is a square of PIECE / slot pixels for each piece, `step` apart.
 INLINE void transpose_blocks(const transpose_job *job, int slot, bool padded, const uint8_t *from,
-                             int blocks, uint8_t *to)
+                             int64_t step, int blocks, uint8_t *to)
 {
     const int side = PIECE / slot, used = padded ? side * job->pixel : PIECE;
     const int32_t places[] = {0, used, 2 * used, 3 * used};
@@ -45,7 +46,7 @@ INLINE void transpose_blocks(const transpose_job *job, int slot, bool padded, co
         UNROLLED
         for (int i = 0; i < side; i++, row += stride) {
             __asm__("" : "+r"(row));  // Else the compiler keeps every row's address on the stack.
-            rows[i] = vi_load_spaced(row, side * stride);
+            rows[i] = vi_load_spaced(row, step);
             rows[i] = padded ? vi_pick_bytes(rows[i], widen) : rows[i];
         }
         UNROLLED
@@ -67,32 +68,35 @@ INLINE void transpose_blocks(const transpose_job *job, int slot, bool padded, co
     }
 }
 
-static void transpose_any_blocks(const transpose_job *job, const uint8_t *from, int blocks,
-                                 uint8_t *to)
+static void transpose_any_blocks(const transpose_job *job, const uint8_t *from, int64_t step,
+                                 int blocks, uint8_t *to)
 {
     switch (job->pixel) {
-    case 1: transpose_blocks(job, 1, false, from, blocks, to); break;
-    case 2: transpose_blocks(job, 2, false, from, blocks, to); break;
-    case 3: transpose_blocks(job, 4, true, from, blocks, to); break;
-    case 4: transpose_blocks(job, 4, false, from, blocks, to); break;
-    case 5 ... 7: transpose_blocks(job, 8, true, from, blocks, to); break;
-    case 8: transpose_blocks(job, 8, false, from, blocks, to); break;
-    case 9 ... 15: transpose_blocks(job, 16, true, from, blocks, to); break;
-    default: transpose_blocks(job, 16, false, from, blocks, to); break;
+    case 1: transpose_blocks(job, 1, false, from, step, blocks, to); break;
+    case 2: transpose_blocks(job, 2, false, from, step, blocks, to); break;
+    case 3: transpose_blocks(job, 4, true, from, step, blocks, to); break;
+    case 4: transpose_blocks(job, 4, false, from, step, blocks, to); break;
+    case 5 ... 7: transpose_blocks(job, 8, true, from, step, blocks, to); break;
+    case 8: transpose_blocks(job, 8, false, from, step, blocks, to); break;
+    case 9 ... 15: transpose_blocks(job, 16, true, from, step, blocks, to); break;
+    default: transpose_blocks(job, 16, false, from, step, blocks, to); break;
     }
 }
 
 static void transpose_tile(const transpose_job *job, const tile *part, uint8_t *to)
 {
     const int64_t stride = job->plan->src.row_stride, pixel = job->pixel;
-    const int side = PIECE / job->slot, block_rows = side * PIECES;
+    // In a low image, all of a block's pieces take the same rows.
+    const int side = PIECE / job->slot;
+    const int block_rows = part->rows_above + part->height < side * PIECES ? side : side * PIECES;
+    const int64_t step = block_rows > side ? side * stride : 0;
     int blocks = 0;
     if (side && part->rows_above + part->height >= block_rows && part->readable >= PIECE)
         blocks = (int)MIN_OF(part->width / side, (part->readable - PIECE) / (side * pixel) + 1);
     // The last blocks move up to end with the tile, if need be into the spare line.
     for (int y = 0; blocks && y < part->height; y += block_rows) {
         const int top = MIN_OF(y, part->height - block_rows);
-        transpose_any_blocks(job, part->corner + top * stride, blocks, to + top * pixel);
+        transpose_any_blocks(job, part->corner + top * stride, step, blocks, to + top * pixel);
     }
     for (int x = blocks * side; x < part->width; x++)
         move_pixels(to + x * job->pitch, pixel, part->corner + x * pixel, stride, part->height,
@@ -127,12 +131,14 @@ static void transpose_column(const transpose_job *job, int index, int x, uint8_t
         part.corner = fov_row(src, index, y) + x * pixel;
         part.height = MIN_OF(job->tile_height, src->height - y);
         part.rows_above = y;
-        transpose_tile(job, &part, buffer);
+        uint8_t *const to = fov_row(dst, index, x) + y * pixel;
+        transpose_tile(job, &part, job->is_direct ? to : buffer);
+        if (job->is_direct)
+            continue;
 
         // The hardware does not foresee a walk down the rows, so the next tile is fetched
         // meanwhile.
         const int next = MIN_OF(job->tile_height, src->height - y - part.height);
-        uint8_t *const to = fov_row(dst, index, x) + y * pixel;
         for (int i = 0, fetched = 0; i < part.width; i++) {
             for (; fetched * part.width < (i + 1) * next; fetched++) {
                 const uint8_t *row = part.corner + (part.height + fetched) * stride;
@@ -221,6 +227,14 @@ fov_status ISA_SYMBOL(fov_transpose_cpu)(const transpose_plan *plan)
     // An odd number of lines spreads a column over the cache's sets.
     job.pitch = ((CEIL_DIV(job.tile_height * job.pixel + PIECE, LINE_BYTES) + 1) | 1) * LINE_BYTES;
     job.buffer_bytes = job.pitch * MIN_OF(job.tile_width, src->width);
+
+    // Whole vectors of pixels overrun nothing, and in the cache the order of writes matters little.
+    job.is_direct = !plan->in_place && job.pixel == job.slot &&
+                    (int64_t)src->height * job.pixel >= (int)sizeof(vi) && !job.streams;
+    if (job.is_direct) {
+        job.pitch = plan->dst.row_stride;
+        job.buffer_bytes = LINE_BYTES;
+    }
 
     job.buffers =
         aligned_alloc(LINE_BYTES, (size_t)(job.tasks * job.buffer_bytes * (1 + plan->in_place)));
