@@ -80,7 +80,7 @@ static void move_planes(void *context, uint8_t *const *starts, int64_t pixels)
         const int strip = (int)MIN_OF(bytes - at, WRITER_STRIP / 2);
         const int done = strip / (int)sizeof(vi) * (int)sizeof(vi);
         uint8_t *whole = plan->merges ? writer_begin(task->writers, true) : starts[0] + at * count;
-        uint8_t *planes[MOST_PLANES] = {0};
+        uint8_t *planes[MOST_PLANES] = {whole, whole, whole, whole};
         for (int i = 0; i < count; i++)
             planes[i] = plan->merges ? starts[1 + i] + at : writer_begin(&task->writers[i], true);
         move_any_vectors(plan, whole, planes, done / (int)sizeof(vi));
@@ -161,12 +161,10 @@ typedef struct piece_places {
     int32_t steps[MOST_PICKED];
 } piece_places;
 
-static void place_pieces(piece_places *places, int first, uint8_t *row, int channels)
+static void place_piece(piece_places *places, int which, const fov_image *image, uint8_t *start)
 {
-    for (int i = 0; i < channels; i++) {
-        places->starts[first + i] = row + i * PIECE;
-        places->steps[first + i] = channels * PIECE;
-    }
+    places->starts[which] = start;
+    places->steps[which] = image->channels * PIECE;
 }
 
 // Gives how many of the row's pixels it moved.
@@ -174,10 +172,14 @@ static int64_t pick_row(const parts_job *job, int index, int y)
 {
     const channels_plan *plan = job->plan;
     const int channels = plan->whole->channels;
-    piece_places whole = {0}, parts = {0};
-    place_pieces(&whole, 0, fov_row(plan->whole, index, y), channels);
-    for (int i = 0, first = 0; first < channels; first += plan->parts[i++].channels)
-        place_pieces(&parts, first, fov_row(&plan->parts[i], index, y), plan->parts[i].channels);
+    piece_places whole, parts;
+    const fov_image *part = plan->parts;
+    for (int c = 0, within = 0; c < channels; c++) {
+        place_piece(&whole, c, plan->whole, fov_row(plan->whole, index, y) + c * PIECE);
+        place_piece(&parts, c, part, fov_row(part, index, y) + within * PIECE);
+        if (++within == part->channels)
+            within = 0, part++;
+    }
 
     const piece_places *in = plan->merges ? &parts : &whole, *out = plan->merges ? &whole : &parts;
     const int64_t turn = (int64_t)sizeof(vi) / depth_bytes(plan->whole->depth);

@@ -75,7 +75,7 @@ TEST_ROUNDS(integral_matches_reference, SOURCE_DEPTHS, 18)
 // Three kernels, over sizes on either side of a run, a tile, a band, and the need for a table.
 TEST_ROUNDS(integral_crosses_runs_tiles_and_bands, DEPTH_BIT(FOV_U8), 18)
 {
-    static const int sizes[][3] = {{1, 1, 1},    {257, 33, 2},  {15, 193, 3},
+    static const int sizes[][3] = {{1, 1, 1},    {257, 33, 2}, {15, 193, 3},
                                    {81, 192, 1}, {530, 17, 1}, {70, 801, 1}};
     const int *size = sizes[t->round / 3];
     switch (t->round % 3) {
