@@ -24,7 +24,7 @@ static void check_worst_pair(test_case *t, fov_match_norm norm, int length, int 
     }
 
     neighbour pair;
-    REQUIRE(rank_rows(&(problem){norm, a, {b}, .sets = 1}, 0, 0, &pair) == 1);
+    REQUIRE(rank_rows(&(problem){norm, a, {b}, .sets = 1}, 0, 0, 1, &pair) == 1);
     const int32_t limit = screen_limit(metric, scale, pair.distance);
     EXPECT(t, of_codes <= limit && limit < 1.05 * (double)of_codes,
            "codes are %lld apart, and the limit is %d", (long long)of_codes, limit);

@@ -100,14 +100,24 @@ static int compare(const void *first, const void *second)
     return a->distance != b->distance ? a->distance < b->distance ? -1 : 1 : a->index - b->index;
 }
 
-int rank_rows(const problem *given, int image, int query, neighbour *found)
+int rank_rows(const problem *given, int image, int query, int ranked, neighbour *found)
 {
     int count = 0;
     for (int index = 0, rows = train_rows_of(given); index < rows; index++) {
         found[count] = (neighbour){distance_of(given, image, query, index), index};
         count += isfinite(found[count].distance) != 0;
     }
-    qsort(found, (size_t)count, sizeof *found, compare);
+    if (ranked > 5)
+        qsort(found, (size_t)count, sizeof *found, compare);
+    for (int n = 0; ranked <= 5 && n < ranked; n++) {
+        for (int i = n + 1; i < count; i++) {
+            const neighbour other = found[i];
+            if (compare(&other, &found[n]) < 0) {
+                found[i] = found[n];
+                found[n] = other;
+            }
+        }
+    }
     return count;
 }
 

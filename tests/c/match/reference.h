@@ -34,8 +34,9 @@ fov_image random_descriptors(test_case *t, population kind, uint64_t family, sha
 
 int train_rows_of(const problem *given);
 
-// Fills `found`, which has room for every train row, with the matches of one query, best first.
-int rank_rows(const problem *given, int image, int query, neighbour *found);
+// Fills `found`, which has room for every train row, with the matches of one query, and counts
+// them. At least the best `ranked` come first, in order.
+int rank_rows(const problem *given, int image, int query, int ranked, neighbour *found);
 
 // Or -1.
 int nearest_query(const problem *given, int image, int index);

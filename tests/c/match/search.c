@@ -90,9 +90,10 @@ static int count_kept(const problem *given, const fov_match_params *params, int 
         return 0;
     if (params->cross_check && count > 0 && nearest_query(given, image, ranked[0].index) != query)
         return 0;
-    while (params->has_radius && count > 0 && ranked[count - 1].distance > params->radius)
-        count--;
-    return count;
+    int within = 0;
+    while (within < count && (!params->has_radius || ranked[within].distance <= params->radius))
+        within++;
+    return within;
 }
 
 static void check_nearest(test_case *t, const problem *given, int k, fov_match_params params)
@@ -103,7 +104,7 @@ static void check_nearest(test_case *t, const problem *given, int k, fov_match_p
     for (int i = 0; !t->compile_only && i < size.height * size.batch; i++) {
         const int image = i / size.height, query = i % size.height;
         const int count = count_kept(given, &params, image, query, ranked,
-                                     rank_rows(given, image, query, ranked));
+                                     rank_rows(given, image, query, MAX_OF(k, 2), ranked));
         for (int n = 0; n < k; n++) {
             ((int32_t *)indices.host)[i * k + n] = n < count ? ranked[n].index : -1;
             ((float *)distances.host)[i * k + n] = n < count ? ranked[n].distance : INFINITY;
@@ -151,7 +152,7 @@ static void check_within(test_case *t, const problem *given, float radius)
     params = (fov_match_params){.has_radius = true, .radius = radius};
     for (int i = 0; i < lists; i++) {
         const int count = count_kept(given, &params, 0, 0, ranked,
-                                     rank_rows(given, i / queries, i % queries, ranked));
+                                     rank_rows(given, i / queries, i % queries, INT32_MAX, ranked));
         EXPECT(t, starts[i + 1] - starts[i] == count, "query %d has %d matches, not %d", i,
                starts[i + 1] - starts[i], count);
         for (int n = 0; n < count; n++)
@@ -164,7 +165,7 @@ static void check_within(test_case *t, const problem *given, float radius)
 static float random_radius(test_case *t, const problem *given)
 {
     neighbour *ranked = scratch(sizeof *ranked * (size_t)train_rows_of(given));
-    const int count = rank_rows(given, 0, 0, ranked);
+    const int count = rank_rows(given, 0, 0, INT32_MAX, ranked);
     const int rank = random_int(t, 0, random_int(t, 0, 1) ? 2 : 100);
     return count ? ranked[MIN_OF(rank, count - 1)].distance : INFINITY;
 }
@@ -202,7 +203,7 @@ TEST_EACH(matcher_radius_finds_all_rows_within_it, DEPTHS)
 TEST_ROUNDS(matcher_searches_many_rows, DEPTHS, 5)
 {
     const problem given =
-        sized_problem(t, t->round == 4 ? HEAVY_TIES : UNIFORM, 13, t->round % 2 ? 8300 : 16500, 8);
+        sized_problem(t, t->round == 4 ? HEAVY_TIES : UNIFORM, 17, t->round % 3 ? 4200 : 16500, 16);
     check_nearest(t, &given, 2, (fov_match_params){0});
 }
 
@@ -217,7 +218,8 @@ TEST_ROUNDS(matcher_takes_long_descriptors, DEPTH_BIT(FOV_U8), 5)
 {
     if (wants_few_kernels(t) && t->round > 0)
         return;
-    const problem given = sized_problem(t, TINY, 12, 17, t->round == 1 ? 140001 : 1100);
+    const problem given =
+        sized_problem(t, TINY, t->round == 1 ? 8 : 16, 16, t->round == 1 ? 140001 : 1100);
     check_nearest(t, &given, 2, (fov_match_params){0});
 }
 
@@ -251,14 +253,14 @@ TEST_TARGETS(matcher_indexes_more_than_2_to_the_18_rows)
 {
     enum {
         ROWS = 600000,
-        QUERIES = 12
+        QUERIES = 16
     };
     const fov_image numbers = host_image((shape){4, ROWS, 1, 1}, FOV_U8);
     const fov_image wanted = host_image((shape){1, QUERIES, 1, 1}, FOV_S32);
     for (int32_t i = 0; i < ROWS; i++)
         ((int32_t *)numbers.host)[i] = i;
     for (int32_t i = 0; i < QUERIES; i++)
-        ((int32_t *)wanted.host)[i] = ROWS - 1 - i * 54001;
+        ((int32_t *)wanted.host)[i] = ROWS - 1 - i * 39001;
     const fov_image asked = fov_image_wrap(wanted.host, 4, QUERIES, 1, FOV_U8, 0);
     const fov_image query = roi_of(t, &asked), indices = guarded_roi(t, shape_of(&wanted), FOV_S32);
     const fov_image distances = guarded_roi(t, shape_of(&wanted), FOV_F32);
