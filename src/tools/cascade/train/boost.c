@@ -19,7 +19,7 @@ enum {
 #define PURE_NODE 0.001    // Of a node's weight.
 #define LEAF_SMOOTHING 1e-4
 #define E_TO_A_64TH 1.0157477085866857
-#define THRESHOLD_PER_TREE 0.02F  // For people, about one false alarm in ten images.
+#define THRESHOLD_PER_TREE 0.017F  // For people, about one false alarm in ten images.
 
 typedef struct split {
     float cost;
