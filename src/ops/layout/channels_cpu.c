@@ -8,6 +8,7 @@
 
 enum {
     MOST_PLANES = 4,
+    PLANE_STRIP = WRITER_STRIP / MOST_PLANES,
     MOST_PICKED = 12,
     CACHED_BYTES = 16 << 10,  // Of the whole, for each part in turn to pass over.
 };
@@ -76,8 +77,8 @@ static void move_planes(void *context, uint8_t *const *starts, int64_t pixels)
     const int64_t size = depth_bytes(plan->whole->depth), bytes = pixels * size;
     for (int i = 0; i < outputs; i++)
         writer_seek(&task->writers[i], starts[plan->merges ? 0 : 1 + i]);
-    for (int64_t at = 0; at < bytes; at += WRITER_STRIP / 2) {
-        const int strip = (int)MIN_OF(bytes - at, WRITER_STRIP / 2);
+    for (int64_t at = 0; at < bytes; at += PLANE_STRIP) {
+        const int strip = (int)MIN_OF(bytes - at, PLANE_STRIP);
         const int done = strip / (int)sizeof(vi) * (int)sizeof(vi);
         uint8_t *whole = plan->merges ? writer_begin(task->writers, true) : starts[0] + at * count;
         uint8_t *planes[MOST_PLANES] = {whole, whole, whole, whole};
@@ -102,7 +103,7 @@ static fov_views views_of(const channels_plan *plan)
 
 static void move_range_of_planes(void *context, int64_t first, int64_t end)
 {
-    _Alignas(LINE_BYTES) uint8_t buffers[MOST_PLANES * (WRITER_STRIP / 2 + WRITER_SLACK)];
+    _Alignas(LINE_BYTES) uint8_t buffers[MOST_PLANES * (PLANE_STRIP + WRITER_SLACK)];
     planes_task task = {context};
     for (int i = 0; i < MOST_PLANES; i++)
         task.writers[i] = (line_writer){buffers + i * sizeof buffers / MOST_PLANES,
