@@ -1,9 +1,9 @@
 // Operations that resample an image.
-#include "binding.h"
+#include "bindings/geometry.h"
 
 #include <math.h>
 
-static const choice interpolations[] = {
+const choice interpolations[] = {
     {"INTER_LINEAR", FOV_INTER_LINEAR, .cv_constant = 1},
     {"INTER_NEAREST", FOV_INTER_NEAREST, .cv_constant = 0},
     {"INTER_NEAREST_EXACT", FOV_INTER_NEAREST_EXACT, .cv_constant = 6},
@@ -18,11 +18,6 @@ static int scaled_length(int length, double factor)
 {
     const double scaled = rint(length * factor);
     return scaled >= 1 && scaled <= INT32_MAX ? (int)scaled : 0;
-}
-
-static bool is_empty(size_2d size)
-{
-    return size.width < 1 || size.height < 1;
 }
 
 BINDING(resize, "src, dsize, dst=None, fx=0.0, fy=0.0, interpolation=1",

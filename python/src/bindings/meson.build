@@ -18,4 +18,5 @@ module_sources += files(
   'reduce.c',
   'superres.c',
   'warp.c',
+  'warp_matrix.c',
 )

@@ -1,0 +1,1 @@
+cases += files('cases.c', 'maps.c', 'properties.c')
