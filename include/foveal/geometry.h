@@ -35,7 +35,7 @@ typedef struct fov_resize_params {
 // Unlike OpenCV's, AREA keeps weights under 0.001 and averages one axis while the other grows, and
 // an infinity or NaN does not spread through a weight of 0.
 //
-// On a GPU, a queue's first call with these sizes and options waits to upload the weights.
+// On a GPU, new sizes upload their weights without waiting for the queue.
 // dst may not overlap src. params may be NULL. Returns FOV_ERR_DEPTH for another or unequal depth,
 // FOV_ERR_SHAPE if channels, batches or a scale do not fit, and FOV_ERR_UNSUPPORTED for over 2^26
 // rows or elements in a row, or for blending f64 on a device without doubles.

@@ -16,6 +16,8 @@ typedef struct fov_copy_side {
 typedef struct fov_copy_rect {
     fov_copy_side src, dst;
     size_t row_bytes, rows;
+    // One row from malloc's memory to the device, which goes without waiting for the stream.
+    bool is_posted;
 } fov_copy_rect;
 
 // Memory from malloc.
@@ -31,7 +33,7 @@ typedef struct fov_kernel_arg {
     size_t size;
 } fov_kernel_arg;
 
-#define FOV_MAX_KERNEL_ARGS 24
+#define FOV_MAX_KERNEL_ARGS 72
 
 typedef struct fov_grid {
     uint32_t groups[3];

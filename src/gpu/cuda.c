@@ -176,8 +176,29 @@ static cuda_copy_side describe_side(const fov_copy_side *side)
                             .pitch = side->pitch};
 }
 
+// The driver takes up to 64 KiB of pageable memory into the stream at once, without waiting.
+static fov_status post(fov_device *device, void *stream, const fov_copy_rect *rect)
+{
+    const size_t most = 64 << 10;
+    char *to = (char *)rect->dst.memory + rect->dst.offset;
+    const char *from = (const char *)rect->src.memory + rect->src.offset;
+    TRY(fov_cuda_enter(device));
+    int is_capturing = 0;
+    int result = cuda.cuStreamIsCapturing(stream, &is_capturing);
+    for (size_t done = 0; result == 0 && !is_capturing && done < rect->row_bytes; done += most)
+        result = cuda.cuMemcpyAsync(to + done, from + done, MIN_OF(most, rect->row_bytes - done),
+                                    stream);
+    TRY(fov_cuda_leave(result, "copy"));
+    if (is_capturing)  // The graph would read the host's memory long after it is freed.
+        return FAIL(FOV_ERR_UNSUPPORTED,
+                    "queue: is being captured in a CUDA graph, which cannot upload a table");
+    return FOV_OK;
+}
+
 static fov_status cuda_copy(fov_device *device, void *stream, const fov_copy_rect *rect)
 {
+    if (rect->is_posted)
+        return post(device, stream, rect);
     const cuda_copy_2d copy = {describe_side(&rect->src), describe_side(&rect->dst),
                                rect->row_bytes, rect->rows};
     TRY(fov_cuda_enter(device));

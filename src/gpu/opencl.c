@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define OPTIONS "-cl-std=CL1.2 -w"
 #define EXACT_OPTIONS OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt"
@@ -15,9 +16,17 @@ enum {
     MAX_DEVICES = 64,
 };
 
+// Bytes on their way to the device, which the driver may read until the event.
+typedef struct parcel {
+    struct parcel *next;
+    void *event;
+    char bytes[];
+} parcel;
+
 typedef struct opencl_state {
     void *id, *context;
     pthread_mutex_t launch_lock;  // A kernel object holds one set of arguments.
+    parcel *parcels;              // The launch lock guards these too.
 } opencl_state;
 
 static struct {
@@ -205,9 +214,47 @@ static int transfer(void *stream, const fov_copy_rect *rect)
         host->memory, NO_EVENTS);
 }
 
+static void free_delivered(parcel **link)
+{
+    while (*link) {
+        parcel *each = *link;
+        int progress = CL_COMPLETE + 1;
+        cl.clGetEventInfo(each->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress,
+                          &progress, NULL);
+        if (progress > CL_COMPLETE) {
+            link = &each->next;
+            continue;
+        }
+        *link = each->next;
+        cl.clReleaseEvent(each->event);
+        free(each);
+    }
+}
+
+static int post(opencl_state *state, void *stream, const fov_copy_rect *rect)
+{
+    parcel *sent = malloc(sizeof *sent + rect->row_bytes);
+    if (!sent)
+        return CL_OUT_OF_HOST_MEMORY;
+    memcpy(sent->bytes, (const char *)rect->src.memory + rect->src.offset, rect->row_bytes);
+    const int result = cl.clEnqueueWriteBuffer(stream, rect->dst.memory, false, rect->dst.offset,
+                                               rect->row_bytes, sent->bytes, 0, NULL, &sent->event);
+    if (result != 0) {
+        free(sent);
+        return result;
+    }
+    pthread_mutex_lock(&state->launch_lock);
+    free_delivered(&state->parcels);
+    sent->next = state->parcels;
+    state->parcels = sent;
+    pthread_mutex_unlock(&state->launch_lock);
+    return 0;
+}
+
 static fov_status opencl_copy(fov_device *device, void *stream, const fov_copy_rect *rect)
 {
-    (void)device;
+    if (rect->is_posted)
+        return check(post(device->state, stream, rect), "copy");
     const bool with_host = rect->src.on_host || rect->dst.on_host;
     return check(with_host ? transfer(stream, rect) : copy_on_device(stream, rect), "copy");
 }

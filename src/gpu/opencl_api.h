@@ -29,6 +29,8 @@ enum {
     CL_PROGRAM_BINARY_SIZES = 0x1165,
     CL_PROGRAM_BINARIES = 0x1166,
     CL_PROGRAM_BUILD_LOG = 0x1183,
+    CL_EVENT_COMMAND_EXECUTION_STATUS = 0x11D3,
+    CL_COMPLETE = 0,
 };
 
 #define CL_INFO unsigned which, size_t size, void *value, size_t *needed
@@ -51,6 +53,7 @@ enum {
     X(int, clFinish, (void *queue))                                                                \
     X(int, clEnqueueMarkerWithWaitList, (void *queue, CL_EVENTS))                                  \
     X(int, clEnqueueBarrierWithWaitList, (void *queue, CL_EVENTS))                                 \
+    X(int, clGetEventInfo, (void *event, CL_INFO))                                                 \
     X(int, clReleaseEvent, (void *event))                                                          \
     X(void *, clCreateBuffer, (void *context, uint64_t flags, size_t size, void *host,             \
                                int *result))                                                       \

@@ -66,16 +66,31 @@ static void keep(fov_device *device, gpu_cached_table *table)
 
 static fov_status upload(fov_queue *queue, const fov_bytes *bytes, fov_buffer **buffer)
 {
-    TRY(fov_buffer_create(queue->device, bytes->size, buffer));
+    // With few sizes, the pool soon has one of each.
+    size_t size = 1;
+    while (size < bytes->size)
+        size *= 2;
+    TRY(fov_buffer_create(queue->device, size, buffer));
     const fov_copy_rect rect = {.src = {bytes->data, .on_host = true},
                                 .dst = {(*buffer)->memory},
                                 .row_bytes = bytes->size,
-                                .rows = 1};
+                                .rows = 1,
+                                .is_posted = true};
     fov_status status = fov_queue_acquire(queue, *buffer);
     if (status == FOV_OK)
         status = queue->device->backend->copy(queue->device, queue->stream, &rect);
     if (status != FOV_OK)
         fov_buffer_release(buffer);
+    return status;
+}
+
+fov_status fov_gpu_passing_table(fov_queue *queue, gpu_table_builder *build, const void *key,
+                                 fov_buffer **table)
+{
+    fov_bytes bytes;
+    TRY(build(key, &bytes));
+    const fov_status status = upload(queue, &bytes, table);
+    free(bytes.data);
     return status;
 }
 
@@ -86,11 +101,7 @@ fov_status fov_gpu_table(fov_queue *queue, gpu_table_builder *build, const void 
     if (*table)
         return FOV_OK;
 
-    fov_bytes bytes;
-    TRY(build(key, &bytes));
-    const fov_status status = upload(queue, &bytes, table);
-    free(bytes.data);
-    TRY(status);
+    TRY(fov_gpu_passing_table(queue, build, key, table));
 
     gpu_cached_table *entry = malloc(sizeof *entry + key_size);
     if (entry) {  // Otherwise the next call builds it again.

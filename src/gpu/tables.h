@@ -1,5 +1,5 @@
-// Read-only tables that the host builds and kernels look up. An upload makes the host wait for the
-// queue, so each device keeps the tables used lately.
+// Read-only tables that the host builds and kernels look up. An upload does not make the host wait
+// for the queue. It still takes time, so each device keeps the tables used lately.
 #ifndef FOV_GPU_TABLES_H
 #define FOV_GPU_TABLES_H
 
@@ -12,5 +12,9 @@ typedef fov_status gpu_table_builder(const void *key, fov_bytes *table);
 // must have no padding.
 fov_status fov_gpu_table(fov_queue *queue, gpu_table_builder *build, const void *key,
                          size_t key_size, fov_buffer **table);
+
+// The same for a table that is not worth keeping.
+fov_status fov_gpu_passing_table(fov_queue *queue, gpu_table_builder *build, const void *key,
+                                 fov_buffer **table);
 
 #endif
