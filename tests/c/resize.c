@@ -152,11 +152,28 @@ static shape random_target_shape(test_case *t, shape size, fov_resize_params *pa
     return (shape){MAX_OF(width, 1), MAX_OF(height, 1), size.channels, size.batch};
 }
 
+// Depths, channels and factors each have kernels of their own. The tests of known answers reach
+// those of u8 with one channel.
+static bool is_left_out(const test_case *t, fov_interpolation kind, int channels)
+{
+    if (!wants_few_kernels(t))
+        return false;
+    if (t->depth == FOV_U8)
+        return channels != 3;
+    if (t->depth == FOV_F32)
+        return kind == FOV_INTER_LANCZOS4 || channels > 2;
+    return channels > 2 || kind != (t->depth == FOV_S16   ? FOV_INTER_LANCZOS4
+                                    : t->depth == FOV_F64 ? FOV_INTER_CUBIC
+                                                          : FOV_INTER_AREA);
+}
+
 static void check_blend(test_case *t, fov_interpolation kind)
 {
     fov_resize_params *params = USING(kind);
     const fov_image pixels = random_image(t, random_source_shape(t), t->depth);
     const shape size = random_target_shape(t, shape_of(&pixels), params);
+    if (is_left_out(t, kind, size.channels))
+        return;
     const fov_image got = resized(t, &pixels, size.width, size.height, params);
     const fov_image expected = ref_blend(&pixels, size, params);
     // Floats reach 2^15, and their weights are f32.
@@ -190,7 +207,44 @@ TEST_EACH(resize_nearest_matches_reference, FOV_ANY_DEPTH)
         random_int(t, 0, 1) ? FOV_INTER_NEAREST : FOV_INTER_NEAREST_EXACT;
     const fov_image pixels = random_image(t, random_source_shape(t), t->depth);
     const shape size = random_target_shape(t, shape_of(&pixels), USING(kind));
+    if (wants_few_kernels(t) && size.channels != 3)
+        return;
     expect_resized(t, pixels, USING(kind), ref_nearest(&pixels, size, kind), EXACT);
+}
+
+static void release_image(void *image)
+{
+    fov_image_release(image);
+}
+
+static fov_image *packed_image(test_case *t, shape size)
+{
+    fov_image *image = scratch(sizeof *image);
+    REQUIRE_OK(fov_image_create_batch(t->device, size.width, size.height, size.channels, t->depth,
+                                      size.batch, image));
+    defer(release_image, image);
+    return image;
+}
+
+// Aligned rows have paths of their own, which views at random offsets seldom reach.
+TEST_ROUNDS(resize_halves_and_picks_aligned_rows, DEPTH_BIT(FOV_U8) | DEPTH_BIT(FOV_F32), 8)
+{
+    const fov_interpolation kind = t->round < 4 ? FOV_INTER_AREA : FOV_INTER_NEAREST;
+    const shape size = {8 * random_int(t, 1, 80), random_int(t, 1, 9), 4 - (t->round + 1) % 4, 2};
+    const fov_image pixels =
+        random_image(t, (shape){2 * size.width, 2 * size.height, size.channels, 2}, t->depth);
+    if (wants_few_kernels(t) && t->round > 0)
+        return;
+    const fov_image *src = packed_image(t, shape_of(&pixels)), *dst = packed_image(t, size);
+    REQUIRE_OK(fov_copy(t->queue, &pixels, src));
+    REQUIRE_OK(fov_resize(t->queue, src, dst, USING(kind)));
+    const fov_image got = fetch(t, dst),
+                    in_views = resized(t, &pixels, size.width, size.height, USING(kind));
+    const fov_image expected = kind == FOV_INTER_AREA ? ref_blend(&pixels, size, USING(kind))
+                                                      : ref_nearest(&pixels, size, kind);
+    expect_pixels(t, &got, &expected, t->depth == FOV_F32 ? 0x1p15 * 2e-6 : kind == FOV_INTER_AREA);
+    expect_pixels(t, &got, &in_views, EXACT);
+    expect_same_everywhere(t, &got);
 }
 
 // Each checksum is of what cv2.resize 5.0 gives, without IPP, for the pattern below.

@@ -1,60 +1,81 @@
-// The CPU's first pass: one input row into its sums across. Part of resize_cpu.c.
+// The CPU's first pass: one input row into its sums across. Part of rows_cpu.c.
 #ifndef FOV_OPS_RESIZE_ACROSS_CPU_H
 #define FOV_OPS_RESIZE_ACROSS_CPU_H
 
-#include "ops/resize/pieces.h"
+#include "ops/resize/rows.h"
 #include "simd/bytes.h"
-
-// Runs the statement with `name` equal to count, and a constant for the usual counts.
-#define WITH_COUNT(count, name, statement)                                                         \
-    switch (count) {                                                                               \
-        COUNT_CASE(case 1, 1, name, statement)                                                     \
-        COUNT_CASE(case 2, 2, name, statement)                                                     \
-        COUNT_CASE(case 3, 3, name, statement)                                                     \
-        COUNT_CASE(case 4, 4, name, statement)                                                     \
-        COUNT_CASE(case 8, 8, name, statement)                                                     \
-        COUNT_CASE(default, count, name, statement)                                                \
-    }
-
-#define COUNT_CASE(label, value, name, statement)                                                  \
-    label : {                                                                                      \
-        const int name = value;                                                                    \
-        statement;                                                                                 \
-        break;                                                                                     \
-    }
+#include "simd/permute.h"
 
 // WEIGH for vectors.
 INLINE vf vf_weigh(vf value, vf weight)
 {
-    return vf_select(weight != 0, value * weight, vf_set(0));
+    return vf_from_bits(vi_from_bits(value * weight) & (weight != 0));
 }
 
-INLINE vi sum_pieces(int method, int steps, const row_pieces *pieces, const uint8_t *row, int piece)
+// Constants that choose a loop.
+typedef struct pass {
+    int method, steps;
+    bool of_words, two_vectors, pairs_steps;
+    int rows;
+} pass;
+
+typedef struct window {
+    vi low, high;
+} window;
+
+INLINE window load_window(pass kind, const uint8_t *row, const int32_t *from)
 {
-    const vi picks = vi_load(pieces->picks + piece * PIECE_LANES);
-    vi fixed = {0};
-    vf real = {0};
-    for (int64_t step = 0; step < steps; step++) {
-        const vi window = vi_load_pieces(row + step * pieces->step_bytes, pieces->from + piece);
-        const vi taps = vi_pick_bytes(window, picks);
-        if (method == METHOD_PICK)
-            return taps;
-        const vi weights = vi_load(pieces->weights + (step * pieces->count + piece) * PIECE_LANES);
-        if (method == METHOD_FLOAT)
-            real += vf_weigh(vf_from_bits(taps), vf_from_bits(weights));
-        else
-            fixed += vi_dot_pairs(taps, weights);
+    window loaded = {0};
+    if (!kind.of_words)
+        loaded.low = vi_load_pieces(row, from);
+    else
+        memcpy(&loaded.low, row + *from, sizeof(vi));
+    if (kind.two_vectors)
+        memcpy(&loaded.high, row + *from + sizeof(vi), sizeof(vi));
+    return loaded;
+}
+
+INLINE vi pick_from(pass kind, window in, vi picks)
+{
+    if (!kind.of_words)
+        return vi_pick_bytes(in.low, picks);
+    return kind.two_vectors ? vi_permute_two(in.low, in.high, picks)
+                            : vi_from_bits(vf_permute(vf_from_bits(in.low), picks));
+}
+
+INLINE vi add_step(pass kind, vi sum, vi taps, const int32_t *weights)
+{
+    if (kind.method != METHOD_FLOAT)
+        return sum + vi_dot_pairs(taps, vi_load(weights));
+    return vi_from_bits(vf_from_bits(sum) +
+                        vf_weigh(vf_from_bits(taps), vf_from_bits(vi_load(weights))));
+}
+
+INLINE vi sum_vector(pass kind, const row_pieces *pieces, const uint8_t *row, const int32_t *from,
+                     const int32_t *lanes)
+{
+    const vi picks = vi_load(lanes);
+    const int to_next = kind.of_words ? pieces->step_bytes / 4 : pieces->step_bytes * 0x00010001;
+    vi sum = {0};
+#pragma GCC unroll 4
+    for (int64_t step = 0; step < kind.steps; step += 1 + kind.pairs_steps) {
+        const window in = load_window(kind, row + step * pieces->step_bytes, from);
+        if (kind.method == METHOD_PICK)
+            return pick_from(kind, in, picks);
+        sum = add_step(kind, sum, pick_from(kind, in, picks), lanes + (step + 1) * LANES);
+        if (kind.pairs_steps)
+            sum = add_step(kind, sum, pick_from(kind, in, picks + to_next),
+                           lanes + (step + 2) * LANES);
     }
-    return method == METHOD_FLOAT ? vi_from_bits(real) : fixed;
+    return sum;
 }
 
-INLINE void store_pieces(int method, const row_pieces *pieces, uint8_t *out, int piece, vi sums)
+INLINE void store_vector(pass kind, const row_pieces *pieces, uint8_t *out, int piece, vi sums)
 {
-    if (method != METHOD_LINEAR) {
-        if (pieces->all_full)
-            vi_store((int32_t *)out + piece * PIECE_LANES, sums);
-        else
-            vi_store_pieces(out, pieces->to + piece, sums);
+    if (kind.of_words || (kind.method != METHOD_LINEAR && pieces->all_full)) {
+        memcpy(out + pieces->to[piece], &sums, sizeof sums);
+    } else if (kind.method != METHOD_LINEAR) {
+        vi_store_pieces(out, pieces->to + piece, sums);
     } else if (pieces->all_full) {
         vi_store_16((uint16_t *)out + piece * PIECE_LANES, LINEAR_NARROW(sums));
     } else {
@@ -63,28 +84,90 @@ INLINE void store_pieces(int method, const row_pieces *pieces, uint8_t *out, int
     }
 }
 
+// One row, or two, which then share each load of the tables.
+typedef struct row_pair {
+    int count;
+    const uint8_t *in[2], *next[2];  // The next are asked for meanwhile.
+    uint8_t *out[2];
+} row_pair;
+
+typedef struct piece_range {
+    row_pair rows;
+    int first, end;
+} piece_range;
+
 // Takes the pieces by value, so that the compiler knows that no store changes them.
-INLINE void sum_range(int method, int steps, row_pieces pieces, const uint8_t *row, int first,
-                      int end, uint8_t *out)
+INLINE void sum_range(pass kind, row_pieces pieces, piece_range range)
 {
-    for (int piece = first; piece < end; piece += PIECES)
-        store_pieces(method, &pieces, out, piece, sum_pieces(method, steps, &pieces, row, piece));
+    const int each = kind.of_words ? 1 : PIECES;
+    const int64_t stride = LANES * (kind.method == METHOD_PICK ? 1 : 1 + (int64_t)kind.steps);
+    const int32_t *lanes = pieces.lanes + range.first / each * stride;
+    for (int piece = range.first; piece < range.end; piece += each, lanes += stride) {
+        const int32_t *from = pieces.from + piece;
+        vi sums[2];
+        for (int k = 0; k < kind.rows; k++) {
+            __builtin_prefetch(range.rows.next[k] + from[0], 0, 2);
+            if (LANES > 8 && (kind.two_vectors || !kind.of_words))
+                __builtin_prefetch(range.rows.next[k] + (kind.of_words ? from[0] + 64 : from[2]), 0,
+                                   2);
+            sums[k] = sum_vector(kind, &pieces, range.rows.in[k], from, lanes);
+        }
+        for (int k = 0; k < kind.rows; k++)
+            store_vector(kind, &pieces, range.rows.out[k], piece, sums[k]);
+    }
 }
 
-static void sum_range_by(int method, const row_pieces *pieces, const uint8_t *row, int first,
-                         int end, uint8_t *out)
+INLINE void sum_range_in_steps(pass kind, int steps, bool paired, const row_pieces *pieces,
+                               const piece_range *range)
 {
-    switch (method) {
-    case METHOD_PICK: sum_range(METHOD_PICK, 1, *pieces, row, first, end, out); break;
-    case METHOD_LINEAR:
-        WITH_COUNT(pieces->steps, n, sum_range(METHOD_LINEAR, n, *pieces, row, first, end, out));
-        break;
-    case METHOD_FIXED:
-        WITH_COUNT(pieces->steps, n, sum_range(METHOD_FIXED, n, *pieces, row, first, end, out));
-        break;
-    default:
-        WITH_COUNT(pieces->steps, n, sum_range(METHOD_FLOAT, n, *pieces, row, first, end, out));
+    kind.steps = steps;
+    kind.pairs_steps = paired;
+    kind.rows = 2;
+    if (range->rows.count == 2) {
+        sum_range(kind, *pieces, *range);
+    } else {
+        kind.rows = 1;
+        sum_range(kind, *pieces, *range);
     }
+}
+
+INLINE void sum_range_in_any_steps(pass kind, const row_pieces *pieces, const piece_range *range)
+{
+    const int steps = pieces->steps;
+    if (pieces->pairs_steps && steps == 2)
+        sum_range_in_steps(kind, 2, true, pieces, range);
+    else if (pieces->pairs_steps && steps == 4)
+        sum_range_in_steps(kind, 4, true, pieces, range);
+    else if (pieces->pairs_steps)
+        sum_range_in_steps(kind, steps, true, pieces, range);
+    else if (steps == 2)
+        sum_range_in_steps(kind, 2, false, pieces, range);
+    else if (steps == 4)
+        sum_range_in_steps(kind, 4, false, pieces, range);
+    else
+        sum_range_in_steps(kind, steps, false, pieces, range);
+}
+
+static void sum_range_by(int method, const row_pieces *pieces, const piece_range *range)
+{
+    if (range->first == range->end)
+        return;
+    if (method == METHOD_PICK && !pieces->of_words)
+        sum_range((pass){METHOD_PICK, 1, .rows = 1}, *pieces, *range);
+    else if (method == METHOD_PICK && pieces->two_vectors)
+        sum_range((pass){METHOD_PICK, 1, true, true, .rows = 1}, *pieces, *range);
+    else if (method == METHOD_PICK)
+        sum_range((pass){METHOD_PICK, 1, true, .rows = 1}, *pieces, *range);
+    else if (method == METHOD_LINEAR && pieces->steps == 1)
+        sum_range_in_steps((pass){METHOD_LINEAR}, 1, false, pieces, range);
+    else if (method == METHOD_LINEAR)
+        sum_range_in_steps((pass){METHOD_LINEAR}, 2, false, pieces, range);
+    else if (method == METHOD_FIXED)
+        sum_range_in_any_steps((pass){METHOD_FIXED}, pieces, range);
+    else if (pieces->two_vectors)
+        sum_range_in_any_steps((pass){METHOD_FLOAT, 0, true, true}, pieces, range);
+    else
+        sum_range_in_any_steps((pass){METHOD_FLOAT, 0, true}, pieces, range);
 }
 
 #define WIDEN(depth)                                                                               \
@@ -103,83 +186,36 @@ static void widen(fov_depth depth, const void *restrict row, int count, float *r
     }
 }
 
-// `copy` has room for the row and its margins. Up to a vector's bytes past `out`'s end are written.
-static void sum_across(const resize_plan *plan, const row_pieces *pieces, const uint8_t *row,
-                       uint8_t *copy, uint8_t *out)
+static void add_margins(const row_pieces *pieces, const uint8_t *row, uint8_t *copy)
 {
-    const int pixel = pieces->pixel_bytes, bytes = pieces->row_bytes, tail = pieces->tail_start;
-    if (plan->method == METHOD_FLOAT && plan->src->depth != FOV_F32) {
-        widen(plan->src->depth, row, plan->src->width * plan->src->channels, (float *)copy);
-        row = copy;
-    } else {
-        memcpy(copy, row, (size_t)pieces->head_end);
-        memcpy(copy + tail, row + tail, (size_t)(bytes - tail));
-    }
+    const int pixel = pieces->pixel_bytes, bytes = pieces->row_bytes;
     for (int i = 1; i <= pieces->left_pixels; i++)
         memcpy(copy - i * pixel, row, (size_t)pixel);
     for (int i = 0; i < pieces->right_pixels; i++)
         memcpy(copy + bytes + i * pixel, row + bytes - pixel, (size_t)pixel);
-
-    sum_range_by(plan->method, pieces, copy, 0, pieces->inner_first, out);
-    sum_range_by(plan->method, pieces, row, pieces->inner_first, pieces->inner_end, out);
-    sum_range_by(plan->method, pieces, copy, pieces->inner_end, pieces->count, out);
 }
 
-// The same sums one at a time: for doubles, which are too few to a piece, and without fast picks.
-#define PLAIN_ACROSS(name, element, number, stored, term, keep)                                    \
-    INLINE void name(int taps, const resize_plan *plan, const fov_bytes *x_table,                  \
-                     const element *restrict row, stored *restrict out)                            \
-    {                                                                                              \
-        const int channels = plan->src->channels, width = plan->src->width;                        \
-        for (int x = 0; x < plan->x.outputs; x++) {                                                \
-            const int first = axis_firsts(x_table)[x];                                             \
-            const float *weights = axis_weights(&plan->x, x_table, x);                             \
-            for (int channel = 0; channel < channels; channel++) {                                 \
-                number sum = 0;                                                                    \
-                for (int tap = 0; tap < taps; tap++)                                               \
-                    sum += term(row[clamp_index(first + tap, width) * channels + channel],         \
-                                (number)weights[tap]);                                             \
-                *out++ = (stored)keep(sum);                                                        \
-            }                                                                                      \
-        }                                                                                          \
-    }
-
-#define TIMES(value, weight) ((value) * (weight))
-
-PLAIN_ACROSS(plain_linear, uint8_t, int32_t, int16_t, TIMES, LINEAR_NARROW)
-PLAIN_ACROSS(plain_fixed, uint8_t, int32_t, int32_t, TIMES, +)
-PLAIN_ACROSS(plain_u8, uint8_t, float, float, TIMES, +)
-PLAIN_ACROSS(plain_u16, uint16_t, float, float, TIMES, +)
-PLAIN_ACROSS(plain_s16, int16_t, float, float, TIMES, +)
-PLAIN_ACROSS(plain_f32, float, float, float, WEIGH, +)
-PLAIN_ACROSS(plain_f64, double, double, double, WEIGH, +)
-
-INLINE void plain_pick(int bytes, const resize_plan *plan, const fov_bytes *x_table,
-                       const uint8_t *restrict row, uint8_t *restrict out)
+// Each copy has room for a row and its margins. Up to a vector's bytes past an `out` are written.
+static void sum_across(const resize_plan *plan, const row_pieces *pieces, row_pair rows,
+                       uint8_t *const *copies)
 {
-    for (int x = 0; x < plan->x.outputs; x++)
-        memcpy(out + x * bytes, row + axis_firsts(x_table)[x] * bytes, (size_t)bytes);
-}
-
-static void sum_across_plainly(const resize_plan *plan, const fov_bytes *x_table, const void *row,
-                               void *out)
-{
-    const int taps = plan->x.taps;
-    if (plan->method == METHOD_PICK) {
-        WITH_COUNT((int)fov_pixel_bytes(plan->src), n, plain_pick(n, plan, x_table, row, out));
-    } else if (plan->method == METHOD_LINEAR) {
-        plain_linear(2, plan, x_table, row, out);
-    } else if (plan->method == METHOD_FIXED) {
-        WITH_COUNT(taps, n, plain_fixed(n, plan, x_table, row, out));
-    } else {
-        switch (plan->src->depth) {
-        case FOV_U8: plain_u8(taps, plan, x_table, row, out); break;
-        case FOV_U16: plain_u16(taps, plan, x_table, row, out); break;
-        case FOV_S16: plain_s16(taps, plan, x_table, row, out); break;
-        case FOV_F32: WITH_COUNT(taps, n, plain_f32(n, plan, x_table, row, out)); break;
-        default: WITH_COUNT(taps, n, plain_f64(n, plan, x_table, row, out));
+    const int tail = pieces->tail_start;
+    piece_range inner = {rows, pieces->inner_first, pieces->inner_end};
+    for (int k = 0; k < rows.count; k++) {
+        if (plan->method == METHOD_FLOAT && plan->src.depth != FOV_F32) {
+            widen(plan->src.depth, rows.in[k], plan->src.width * plan->src.channels,
+                  (float *)copies[k]);
+            inner.rows.in[k] = inner.rows.next[k] = rows.next[k] = copies[k];
+        } else {
+            memcpy(copies[k], rows.in[k], (size_t)pieces->head_end);
+            memcpy(copies[k] + tail, rows.in[k] + tail, (size_t)(pieces->row_bytes - tail));
         }
+        add_margins(pieces, inner.rows.in[k], copies[k]);
+        rows.in[k] = copies[k];
     }
+    sum_range_by(plan->method, pieces, &(piece_range){rows, 0, inner.first});
+    sum_range_by(plan->method, pieces, &inner);
+    sum_range_by(plan->method, pieces, &(piece_range){rows, inner.end, pieces->count});
 }
 
 #endif

@@ -13,8 +13,9 @@
 static int locate(const resize_axis *axis, int output, float *fraction)
 {
     const float position = (float)((output + 0.5) * axis_step(axis) - 0.5);
-    *fraction = position - floorf(position);
-    return (int)floorf(position);
+    const int before = (int)position - (position < 0);  // It is over -1.
+    *fraction = position - (float)before;
+    return before;
 }
 
 static int blend_two(const resize_axis *axis, int first, float fraction, float *weights)
@@ -141,7 +142,7 @@ int fov_axis_taps(const resize_axis *axis)
     case FILTER_BLOCK: return (int)rint(axis_step(axis));
     case FILTER_AREA_SHRINK:
         for (int output = 0; output < axis->outputs; output++)
-            most = MAX_OF(most, footprint_of(axis, output).count);
+            most = MAX_OF(most, footprint_of(axis, axis->skipped + output).count);
     }
     return most;
 }
@@ -149,10 +150,13 @@ int fov_axis_taps(const resize_axis *axis)
 static void fill_nearest(const resize_axis *axis, const fov_bytes *table)
 {
     // The exact kind adds its step up, as Pillow does, and ignores a given scale.
-    const double exact_step = (double)axis->inputs / axis->outputs;
+    const double exact_step = (double)axis->inputs / axis->length;
     double centre = exact_step / 2;
+    for (int i = 0; axis->filter == FILTER_NEAREST_EXACT && i < axis->skipped; i++)
+        centre += exact_step;
     for (int output = 0; output < axis->outputs; output++) {
-        const double position = axis->filter == FILTER_NEAREST ? output * axis_step(axis) : centre;
+        const double position =
+            axis->filter == FILTER_NEAREST ? (axis->skipped + output) * axis_step(axis) : centre;
         axis_firsts(table)[output] = clamp_index((int)position, axis->inputs);
         *axis_weights(axis, table, output) = 1;
         centre += exact_step;
@@ -172,22 +176,26 @@ static void fill_weighted(const resize_axis *axis, const fov_bytes *table)
     };
     for (int output = 0; output < axis->outputs; output++) {
         float *weights = axis_weights(axis, table, output);
-        axis_firsts(table)[output] = filters[axis->filter](axis, output, weights);
+        axis_firsts(table)[output] = filters[axis->filter](axis, axis->skipped + output, weights);
         for (int tap = 0; tap < axis->taps && axis->fixed_point; tap++)
-            weights[tap] = rintf(weights[tap] * FIXED_ONE);
+            weights[tap] = (weights[tap] * FIXED_ONE + 0x1.8p23F) - 0x1.8p23F;  // rintf, sooner.
     }
 }
 
-fov_status fov_axis_table(const void *key, fov_bytes *table)
+void fov_axis_fill(const resize_axis *axis, const fov_bytes *table)
 {
-    const resize_axis *axis = key;
-    table->size = (size_t)axis->outputs * (sizeof(int32_t) + (size_t)axis->taps * sizeof(float));
-    table->data = calloc(1, table->size);
-    if (!table->data)
-        return FAIL(FOV_ERR_MEMORY, "out of memory for resize's weights");
     if (axis->filter == FILTER_NEAREST || axis->filter == FILTER_NEAREST_EXACT)
         fill_nearest(axis, table);
     else
         fill_weighted(axis, table);
+}
+
+fov_status fov_axis_table(const void *key, fov_bytes *table)
+{
+    table->size = axis_table_bytes(key);
+    table->data = calloc(1, table->size);
+    if (!table->data)
+        return FAIL(FOV_ERR_MEMORY, "out of memory for resize's weights");
+    fov_axis_fill(key, table);
     return FOV_OK;
 }

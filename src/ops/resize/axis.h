@@ -21,6 +21,7 @@ typedef enum axis_filter {
 typedef struct resize_axis {
     double scale;  // Outputs an input.
     int32_t inputs, outputs;
+    int32_t skipped, length;  // The table's outputs follow `skipped` others, of `length` in all.
     axis_filter filter;
     int32_t taps;
     int32_t fixed_point;  // Weights are whole numbers, of which FIXED_ONE means 1.
@@ -42,7 +43,16 @@ static inline bool axis_averages(const resize_axis *axis)
 // The taps that the axis's filter needs at its scale.
 int fov_axis_taps(const resize_axis *axis);
 
-// Builds a resize_axis's table: each output's first input, then each output's weights.
+// A table has each output's first input, then each output's weights.
+static inline size_t axis_table_bytes(const resize_axis *axis)
+{
+    return (size_t)axis->outputs * (sizeof(int32_t) + (size_t)axis->taps * sizeof(float));
+}
+
+// Into zeroed memory.
+void fov_axis_fill(const resize_axis *axis, const fov_bytes *table);
+
+// Allocates and fills the table of a resize_axis.
 fov_status fov_axis_table(const void *key, fov_bytes *table);
 
 static inline int32_t *axis_firsts(const fov_bytes *table)

@@ -1,22 +1,16 @@
-// The CPU's second pass: rows of sums across into one output row. Part of resize_cpu.c.
+// The CPU's second pass: rows of sums across into one output row. Part of rows_cpu.c.
 #ifndef FOV_OPS_RESIZE_DOWN_CPU_H
 #define FOV_OPS_RESIZE_DOWN_CPU_H
 
-#include "ops/resize/across_cpu.h"
-
-// What output row y is made of, in the order of adding.
-typedef struct row_sources {
-    const void **rows;
-    float *weights;
-    int y;
-} row_sources;
+#include "ops/resize/plain_cpu.h"
+#include "simd/bytes.h"
 
 static void sum_down_linear(row_sources in, int length, uint8_t *restrict out)
 {
     const int16_t *upper = in.rows[0], *lower = in.rows[1];
     const int16_t upper_weight = (int16_t)in.weights[0], lower_weight = (int16_t)in.weights[1];
     for (int i = 0; i < length; i++)
-        out[i] = linear_blend(upper[i], upper_weight, lower[i], lower_weight);
+        out[i] = (uint8_t)LINEAR_BLEND(upper[i], upper_weight, lower[i], lower_weight);
 }
 
 INLINE void store_up_to(uint8_t *out, int room, vi bytes)
@@ -53,20 +47,45 @@ INLINE void sum_down_fixed(int taps, row_sources in, int length, uint8_t *restri
 INLINE vf sum_floats(int taps, row_sources in, int i)
 {
     vf sum = {0};
+#pragma GCC unroll 8
     for (int tap = 0; tap < taps; tap++)
         sum += vf_load((const float *)in.rows[tap] + i) * in.weights[tap];
     return sum;
 }
 
+// The bytes before the first whole cache line.
+INLINE int64_t bytes_to_align(const void *address)
+{
+    return (int64_t)(-(uintptr_t)address % WIDEST_VECTOR);
+}
+
 INLINE void sum_down_f32(fov_depth depth, int taps, resize_shape shape, row_sources in,
-                         uint8_t *restrict out)
+                         bool streams, uint8_t *restrict out)
 {
     const int length = shape.dst_width * shape.channels;
     const int whole = in.y < shape.whole_height ? shape.whole_width * shape.channels : 0;
+    const void *rows[MOST_FIXED_TAPS];
+    float weights[MOST_FIXED_TAPS];
+    if (__builtin_constant_p(taps) && taps <= MOST_FIXED_TAPS) {  // No store can change these.
+        for (int tap = 0; tap < taps; tap++) {
+            rows[tap] = in.rows[tap];
+            weights[tap] = in.weights[tap];
+        }
+        in = (row_sources){rows, weights, in.y};
+    }
+
     int i = 0;
+    if (depth == FOV_F32 && streams && whole >= WIDEST_VECTOR) {
+        const int head = (int)(bytes_to_align(out) / 4);
+        for (; i < head; i += LANES)
+            vf_store((float *)out + i, WHOLE_FINISH(sum_floats(taps, in, i), shape));
+        for (i = head; i + LANES <= whole; i += LANES)
+            vi_stream((int32_t *)out + i,
+                      vi_from_bits(WHOLE_FINISH(sum_floats(taps, in, i), shape)));
+    }
     for (; i + LANES <= whole; i += LANES)
         vf_store_as(depth, out + i * depth_bytes(depth),
-                    sum_floats(taps, in, i) * shape.gain + shape.bias);
+                    WHOLE_FINISH(sum_floats(taps, in, i), shape));
 
     // The tail, and blocks that are cut short.
     for (; i < length; i += LANES) {
@@ -95,12 +114,24 @@ static void sum_down_f64(resize_shape shape, row_sources in, double *restrict ou
         out[i] = FLOAT_FINISH(out[i], shape, i / shape.channels, in.y);
 }
 
-static void sum_down(const resize_plan *plan, row_sources in, uint8_t *restrict out)
+static void copy_row(const uint8_t *row, int64_t bytes, bool streams, uint8_t *restrict out)
+{
+    int64_t done = streams ? MIN_OF(bytes_to_align(out), bytes) : 0;
+    memcpy(out, row, (size_t)done);
+    for (; streams && done + (int64_t)sizeof(vi) <= bytes; done += (int64_t)sizeof(vi)) {
+        vi line;
+        memcpy(&line, row + done, sizeof line);
+        vi_stream((int32_t *)(out + done), line);
+    }
+    memcpy(out + done, row + done, (size_t)(bytes - done));
+}
+
+static void sum_down(const resize_plan *plan, row_sources in, bool streams, uint8_t *restrict out)
 {
     const resize_shape shape = plan->shape;
     const int length = shape.dst_width * shape.channels, taps = shape.taps_y;
     if (plan->method == METHOD_PICK)
-        memcpy(out, in.rows[0], (size_t)fov_row_bytes(plan->dst));
+        copy_row(in.rows[0], length * depth_bytes(plan->src.depth), streams, out);
     else if (plan->method == METHOD_LINEAR)
         sum_down_linear(in, length, out);
     else if (plan->method == METHOD_FIXED && taps == 4)
@@ -108,11 +139,11 @@ static void sum_down(const resize_plan *plan, row_sources in, uint8_t *restrict 
     else if (plan->method == METHOD_FIXED)
         sum_down_fixed(8, in, length, out);
     else
-        switch (plan->dst->depth) {
-        case FOV_U8: WITH_COUNT(taps, n, sum_down_f32(FOV_U8, n, shape, in, out)); break;
-        case FOV_U16: WITH_COUNT(taps, n, sum_down_f32(FOV_U16, n, shape, in, out)); break;
-        case FOV_S16: WITH_COUNT(taps, n, sum_down_f32(FOV_S16, n, shape, in, out)); break;
-        case FOV_F32: WITH_COUNT(taps, n, sum_down_f32(FOV_F32, n, shape, in, out)); break;
+        switch (plan->src.depth) {
+        case FOV_U8: WITH_COUNT(taps, n, sum_down_f32(FOV_U8, n, shape, in, streams, out)); break;
+        case FOV_U16: sum_down_f32(FOV_U16, taps, shape, in, false, out); break;
+        case FOV_S16: sum_down_f32(FOV_S16, taps, shape, in, false, out); break;
+        case FOV_F32: WITH_COUNT(taps, n, sum_down_f32(FOV_F32, n, shape, in, streams, out)); break;
         default: sum_down_f64(shape, in, (double *)out);
         }
 }

@@ -1,9 +1,28 @@
-// Halving u8 is the commonest resize and needs no tables or ring. Part of resize_cpu.c.
+// Halving is the commonest resize and needs no tables or ring. Part of rows_cpu.c.
 #ifndef FOV_OPS_RESIZE_HALVE_CPU_H
 #define FOV_OPS_RESIZE_HALVE_CPU_H
 
-#include "ops/resize/pieces.h"
-#include "simd/bytes.h"
+#include "ops/resize/rows.h"
+#include "simd/channels.h"
+#include "simd/permute.h"
+
+// Gives how many pixels it made.
+INLINE int halve_grey(const uint8_t *upper, const uint8_t *lower, int width, uint8_t *out)
+{
+    typedef uint16_t pairs __attribute__((vector_size(sizeof(vi)), aligned(1), may_alias));
+    int x = 0;
+    for (; x + (int)sizeof(vi) <= width; x += (int)sizeof(vi)) {
+        vi means[2], bytes[2];
+        for (int part = 0; part < 2; part++) {
+            const pairs a = ((const pairs *)(upper + 2 * x))[part];
+            const pairs b = ((const pairs *)(lower + 2 * x))[part];
+            means[part] = (vi)HALVE_BYTES(a & 255, a >> 8, b & 255, b >> 8);
+        }
+        vi_split_channels(means, 2, 1, bytes);
+        memcpy(out + x, &bytes[0], sizeof(vi));
+    }
+    return x;
+}
 
 // Gives how many elements it made. A piece holds whole pairs of pixels, and sums them in 16 bits.
 INLINE int halve_vectors(int channels, const uint8_t *upper, const uint8_t *lower, int length,
@@ -33,25 +52,64 @@ INLINE int halve_vectors(int channels, const uint8_t *upper, const uint8_t *lowe
 INLINE void halve_pixels(int channels, const uint8_t *upper, const uint8_t *lower, int width,
                          uint8_t *restrict out)
 {
-    const int done =
-        PICKS_ARE_FAST ? halve_vectors(channels, upper, lower, width * channels, out) : 0;
+    int done = PICKS_ARE_FAST && channels == 1 ? halve_grey(upper, lower, width, out) : 0;
+    if (PICKS_ARE_FAST)
+        done += halve_vectors(channels, upper + 2 * done, lower + 2 * done, width * channels - done,
+                              out + done);
     for (int64_t x = done / channels; x < width; x++) {
         for (int channel = 0; channel < channels; channel++) {
             const int64_t left = 2 * x * channels + channel, right = left + channels;
             out[x * channels + channel] =
-                (uint8_t)((upper[left] + upper[right] + lower[left] + lower[right] + 2) >> 2);
+                (uint8_t)HALVE_BYTES(upper[left], upper[right], lower[left], lower[right]);
         }
     }
 }
 
-static void halve_row(const resize_plan *plan, int index, int y)
+// Gives how many elements it made.
+INLINE int halve_float_vectors(int channels, const float *upper, const float *lower, int length,
+                               float *restrict out)
 {
-    const uint8_t *upper = fov_row(plan->src, index, 2 * y), *lower = upper + plan->src->row_stride;
-    uint8_t *out = fov_row(plan->dst, index, y);
-    switch (plan->dst->channels) {
-    case 1: halve_pixels(1, upper, lower, plan->dst->width, out); break;
-    case 3: halve_pixels(3, upper, lower, plan->dst->width, out); break;
-    default: halve_pixels(4, upper, lower, plan->dst->width, out);
+    const int per_vector = LANES / channels * channels;
+    const vi lane = vi_count_from(0), used = lane < per_vector;
+    const vi lefts = (2 * lane - lane % channels) & used, rights = (lefts + channels) & used;
+    int i = 0;
+    for (; i + LANES <= length; i += per_vector) {
+        const vi a = vi_from_bits(vf_load(upper + 2 * i)),
+                 b = vi_from_bits(vf_load(upper + 2 * i + LANES));
+        const vi c = vi_from_bits(vf_load(lower + 2 * i)),
+                 d = vi_from_bits(vf_load(lower + 2 * i + LANES));
+        vf_store(out + i, HALVE_FLOATS(vf_from_bits(vi_permute_two(a, b, lefts)),
+                                       vf_from_bits(vi_permute_two(a, b, rights)),
+                                       vf_from_bits(vi_permute_two(c, d, lefts)),
+                                       vf_from_bits(vi_permute_two(c, d, rights))));
+    }
+    return i;
+}
+
+static void halve_floats(int channels, const float *upper, const float *lower, int length,
+                         float *restrict out)
+{
+    const int done = PICKS_ARE_FAST ? halve_float_vectors(channels, upper, lower, length, out) : 0;
+    for (int i = done; i < length; i += channels)
+        for (int c = 0, left = 2 * i; c < channels; c++, left++)
+            out[i + c] = HALVE_FLOATS(upper[left], upper[left + channels], lower[left],
+                                      lower[left + channels]);
+}
+
+static void halve_row(const resize_plan *plan, int index, int y, uint8_t *out)
+{
+    const uint8_t *upper = fov_row(&plan->src, index, 2 * (plan->y.skipped + y)) +
+                           2 * plan->x.skipped * fov_pixel_bytes(&plan->src);
+    const uint8_t *lower = upper + plan->src.row_stride;
+    if (plan->src.depth == FOV_F32) {
+        halve_floats(plan->src.channels, (const float *)upper, (const float *)lower,
+                     plan->x.outputs * plan->src.channels, (float *)out);
+        return;
+    }
+    switch (plan->src.channels) {
+    case 1: halve_pixels(1, upper, lower, plan->x.outputs, out); break;
+    case 3: halve_pixels(3, upper, lower, plan->x.outputs, out); break;
+    default: halve_pixels(4, upper, lower, plan->x.outputs, out);
     }
 }
 

@@ -2,28 +2,44 @@
 
 #include <stdlib.h>
 
-#define CACHE_LINE 64
-
-// A unit is what a piece has a whole number of: a byte for METHOD_PICK, else an element.
+// A unit is what a piece has a whole number of: an element, or a byte or word that is picked.
 typedef struct unit_layout {
     int per_pixel, per_piece;
     int input_bytes, output_bytes;
     int taps_per_step;
+    int window_bytes;
+    int lanes, pieces_per_vector;
 } unit_layout;
 
-static unit_layout layout_of(const resize_plan *plan)
+static unit_layout layout_of(const resize_plan *plan, int lanes)
 {
-    const int channels = plan->src->channels;
-    if (plan->method == METHOD_PICK)
-        return (unit_layout){(int)fov_pixel_bytes(plan->src), PIECE_BYTES, 1, 1, 1};
-    if (plan->method == METHOD_FLOAT)
-        return (unit_layout){channels, PIECE_LANES, sizeof(float), sizeof(float), 1};
-    const bool pairs_fit = channels + PIECE_LANES <= PIECE_BYTES;
-    return (unit_layout){channels, PIECE_LANES, 1, plan->method == METHOD_LINEAR ? 2 : 4,
-                         pairs_fit ? 2 : 1};
+    const int channels = plan->src.channels, pixel = (int)fov_pixel_bytes(&plan->src);
+    const int pieces = lanes / PIECE_LANES;
+    if (plan->method == METHOD_PICK && pixel % 4)
+        return (unit_layout){pixel, PIECE_BYTES, 1, 1, 1, PIECE_BYTES, lanes, pieces};
+    if (plan->method == METHOD_PICK || plan->method == METHOD_FLOAT)
+        return (unit_layout){plan->method == METHOD_PICK ? pixel / 4 : channels,
+                             lanes,
+                             4,
+                             4,
+                             1,
+                             8 * lanes,
+                             lanes,
+                             1};
+    const int sum_bytes = plan->method == METHOD_LINEAR ? 2 : 4;
+    const int taps = channels + PIECE_LANES <= PIECE_BYTES ? 2 : 1;
+    return (unit_layout){channels, PIECE_LANES, 1, sum_bytes, taps, PIECE_BYTES, lanes, pieces};
 }
 
-// Gives each unit's place in the input row, in bytes.
+// The row's units, and the pieces that they are cut into.
+typedef struct cuts {
+    int length, count;
+    int32_t *places;  // Of each unit in the input row, in bytes.
+    int32_t *starts;  // Each piece's first unit.
+    int32_t *lows;    // Each piece's least place.
+    int widest;       // The most by which places differ within a piece.
+} cuts;
+
 static void locate_units(const resize_plan *plan, const fov_bytes *x_table, unit_layout units,
                          int32_t *places)
 {
@@ -34,46 +50,64 @@ static void locate_units(const resize_plan *plan, const fov_bytes *x_table, unit
                 (firsts[x] * units.per_pixel + unit) * units.input_bytes;
 }
 
-// Gives each piece as many units as fit, and notes its first unit in `starts`. Gives their count.
-static int cut(unit_layout units, const int32_t *places, int length, int32_t *starts)
+// From a unit's place to the end of its last tap.
+static int reach_of(unit_layout units, int steps)
 {
-    const int reach = ((units.taps_per_step - 1) * units.per_pixel + 1) * units.input_bytes;
-    int count = 0;
-    for (int unit = 0; unit < length;) {
-        starts[count++] = unit;
-        const int end = MIN_OF(unit + units.per_piece, length);
-        int low = places[unit], high = low;
+    return ((steps * units.taps_per_step - 1) * units.per_pixel + 1) * units.input_bytes;
+}
+
+// Gives each piece as many units as fit.
+static void cut(unit_layout units, cuts *row)
+{
+    const int room = units.window_bytes - reach_of(units, 1);
+    for (int unit = 0; unit < row->length; row->count++) {
+        row->starts[row->count] = unit;
+        const int end = MIN_OF(unit + units.per_piece, row->length);
+        int low = row->places[unit], high = low;
         for (unit++; unit < end; unit++) {
-            low = MIN_OF(low, places[unit]);
-            high = MAX_OF(high, places[unit]);
-            if (high - low + reach > PIECE_BYTES)
+            const int place = row->places[unit];
+            if (MAX_OF(high, place) - MIN_OF(low, place) > room)
                 break;
+            low = MIN_OF(low, place);
+            high = MAX_OF(high, place);
         }
+        row->lows[row->count] = low;
+        row->widest = MAX_OF(row->widest, high - low);
     }
-    starts[count] = length;
-    return count;
+    row->starts[row->count] = row->length;
+}
+
+static int weight_steps(const resize_plan *plan, const row_pieces *pieces)
+{
+    return plan->method == METHOD_PICK ? 0 : pieces->steps;
+}
+
+// The piece's picks. Each step's weights follow, a vector apart.
+static int32_t *lanes_of(const resize_plan *plan, unit_layout units, const row_pieces *pieces,
+                         int piece)
+{
+    const int within = piece & (units.pieces_per_vector - 1);
+    const int64_t piece_lanes = pieces->of_words ? units.lanes : PIECE_LANES;
+    return pieces->lanes +
+           ((piece - within) * (1 + (int64_t)weight_steps(plan, pieces)) + within) * piece_lanes;
 }
 
 static void set_picks(const resize_plan *plan, unit_layout units, const int32_t *places, int count,
-                      int piece, row_pieces *pieces)
+                      int from, int32_t *picks)
 {
-    int from = places[0];
-    for (int i = 1; i < count; i++)
-        from = MIN_OF(from, places[i]);
-    pieces->from[piece] = from;
-
-    // A lane's picks are its place times `repeat`, plus `pattern`. Hosts are little-endian.
-    uint32_t repeat = 0x01010101, pattern = 0x03020100;
-    if (plan->method != METHOD_FLOAT) {
-        const bool paired = units.taps_per_step == 2;
-        repeat = paired ? 0x00010001 : 1;
-        pattern = PICK_ZERO * 0x01000100 | (paired ? (uint32_t)units.per_pixel : PICK_ZERO) << 16;
-    }
-    int32_t *picks = pieces->picks + (int64_t)piece * PIECE_LANES;
-    for (int i = 0; i < count; i++) {
-        if (plan->method == METHOD_PICK)
+    if (units.input_bytes == 4) {
+        for (int i = 0; i < count; i++)
+            picks[i] = (places[i] - from) / 4;
+    } else if (plan->method == METHOD_PICK) {
+        for (int i = 0; i < count; i++)
             ((uint8_t *)picks)[i] = (uint8_t)(places[i] - from);
-        else
+    } else {
+        // A lane's picks are its place times `repeat`, plus `pattern`. Hosts are little-endian.
+        const bool paired = units.taps_per_step == 2;
+        const uint32_t repeat = paired ? 0x00010001 : 1;
+        const uint32_t pattern =
+            PICK_ZERO * 0x01000100 | (paired ? (uint32_t)units.per_pixel : PICK_ZERO) << 16;
+        for (int i = 0; i < count; i++)
             picks[i] = (int32_t)((uint32_t)(places[i] - from) * repeat + pattern);
     }
 }
@@ -87,35 +121,37 @@ static int32_t lane_weight(const resize_plan *plan, unit_layout units, const flo
 }
 
 static void set_weights(const resize_plan *plan, const fov_bytes *x_table, unit_layout units,
-                        const int32_t *starts, row_pieces *pieces)
+                        const int32_t *starts, const row_pieces *pieces)
 {
-    for (int step = 0; step < pieces->steps; step++) {
-        int32_t *lanes = pieces->weights + (int64_t)step * pieces->count * PIECE_LANES;
-        int piece = 0, unit = 0;
+    for (int64_t step = 0; step < weight_steps(plan, pieces); step++) {
+        int32_t *lane = NULL;
+        int next_piece = 0, unit = 0;
         for (int x = 0; x < plan->x.outputs; x++) {
             const float *weights = axis_weights(&plan->x, x_table, x) + step * units.taps_per_step;
             const int32_t weight = lane_weight(plan, units, weights);
             for (const int end = unit + units.per_pixel; unit < end; unit++) {
-                piece += unit == starts[piece + 1];
-                lanes[piece * PIECE_LANES + unit - starts[piece]] = weight;
+                if (!lane || unit == starts[next_piece])
+                    lane = lanes_of(plan, units, pieces, next_piece++) + (1 + step) * units.lanes;
+                *lane++ = weight;
             }
         }
     }
 }
 
-static void find_edges(const resize_plan *plan, const fov_bytes *x_table, row_pieces *pieces)
+static void find_edges(const resize_plan *plan, const fov_bytes *x_table, unit_layout units,
+                       row_pieces *pieces)
 {
     const int32_t *firsts = axis_firsts(x_table);
     pieces->left_pixels = MAX_OF(0, -firsts[0]);
     pieces->right_pixels = MAX_OF(0, firsts[plan->x.outputs - 1] + plan->x.taps - plan->x.inputs);
 
-    const int reach = (pieces->steps - 1) * pieces->step_bytes + PIECE_BYTES;
+    const int reach = (pieces->steps - 1) * pieces->step_bytes + units.window_bytes;
     int first = 0, end = pieces->count;
     for (int i = 0; i < pieces->count; i++) {
         if (pieces->from[i] < 0)
-            first = ROUND_UP(i + 1, PIECE_GROUP);
+            first = ROUND_UP(i + 1, units.pieces_per_vector);
         if (pieces->from[i] + reach > pieces->row_bytes)
-            end = MIN_OF(end, i - i % PIECE_GROUP);
+            end = MIN_OF(end, i - i % units.pieces_per_vector);
     }
     pieces->inner_first = first;
     pieces->inner_end = MAX_OF(first, end);
@@ -129,63 +165,73 @@ static void find_edges(const resize_plan *plan, const fov_bytes *x_table, row_pi
     pieces->tail_start = MAX_OF(tail_start, 0);
 }
 
-// The four arrays share one zeroed block, which starts with the picks.
-static bool allocate(row_pieces *pieces, int weight_steps)
+// The three arrays share one zeroed block, which starts with the lanes.
+static bool allocate(const resize_plan *plan, unit_layout units, row_pieces *pieces)
 {
-    const size_t count = (size_t)pieces->count, lanes = count * PIECE_LANES;
-    const size_t words = lanes * (1 + (size_t)weight_steps) + 2 * count;
-    pieces->picks = aligned_alloc(CACHE_LINE, ROUND_UP(words * sizeof(int32_t), CACHE_LINE));
-    if (!pieces->picks)
+    const size_t count = (size_t)pieces->count, vectors = count / (size_t)units.pieces_per_vector;
+    const size_t lanes = vectors * (size_t)units.lanes * (1 + (size_t)weight_steps(plan, pieces));
+    const size_t bytes = ROUND_UP((lanes + 2 * count) * sizeof(int32_t), WIDEST_VECTOR);
+    pieces->lanes = aligned_alloc(WIDEST_VECTOR, bytes);
+    if (!pieces->lanes)
         return false;
-    memset(pieces->picks, 0, words * sizeof(int32_t));
-    pieces->weights = pieces->picks + lanes;
-    pieces->from = pieces->weights + lanes * (size_t)weight_steps;
+    memset(pieces->lanes, 0, bytes);
+    pieces->from = pieces->lanes + lanes;
     pieces->to = pieces->from + count;
     return true;
 }
 
 static bool plan_with(const resize_plan *plan, const fov_bytes *x_table, unit_layout units,
-                      int32_t *places, int32_t *starts, row_pieces *pieces)
+                      cuts *row, row_pieces *pieces)
 {
-    const int length = plan->x.outputs * units.per_pixel;
-    locate_units(plan, x_table, units, places);
-    const int used = cut(units, places, length, starts);
+    locate_units(plan, x_table, units, row->places);
+    cut(units, row);
+    const int used = row->count, steps = plan->x.taps / units.taps_per_step;
     const int pixel_bytes = units.per_pixel * units.input_bytes;
-    *pieces = (row_pieces){.count = ROUND_UP(used, PIECE_GROUP),
-                           .all_full = starts[used - 1] == (used - 1) * units.per_piece,
-                           .steps = plan->x.taps / units.taps_per_step,
+    const bool pairs = steps % 2 == 0 && row->widest + reach_of(units, 2) <= units.window_bytes;
+    *pieces = (row_pieces){.count = ROUND_UP(used, units.pieces_per_vector),
+                           .of_words = units.input_bytes == 4,
+                           .two_vectors =
+                               row->widest + reach_of(units, 1 + pairs) > units.window_bytes / 2,
+                           .all_full = row->starts[used - 1] == (used - 1) * units.per_piece,
+                           .pairs_steps = pairs,
+                           .steps = steps,
                            .step_bytes = pixel_bytes * units.taps_per_step,
                            .pixel_bytes = pixel_bytes,
                            .row_bytes = pixel_bytes * plan->x.inputs};
-    if (!allocate(pieces, plan->method == METHOD_PICK ? 0 : pieces->steps))
+    if (!allocate(plan, units, pieces))
         return false;
 
     for (int i = 0; i < used; i++) {
-        set_picks(plan, units, places + starts[i], starts[i + 1] - starts[i], i, pieces);
-        pieces->to[i] = starts[i] * units.output_bytes;
+        const int start = row->starts[i];
+        set_picks(plan, units, row->places + start, row->starts[i + 1] - start, row->lows[i],
+                  lanes_of(plan, units, pieces, i));
+        pieces->from[i] = row->lows[i];
+        pieces->to[i] = start * units.output_bytes;
     }
     for (int i = used; i < pieces->count; i++) {  // Spare pieces write just past the row.
         pieces->from[i] = pieces->from[used - 1];
-        pieces->to[i] = length * units.output_bytes;
+        pieces->to[i] = row->length * units.output_bytes;
     }
-    if (plan->method != METHOD_PICK)
-        set_weights(plan, x_table, units, starts, pieces);
-    find_edges(plan, x_table, pieces);
+    set_weights(plan, x_table, units, row->starts, pieces);
+    find_edges(plan, x_table, units, pieces);
     return true;
 }
 
-fov_status fov_pieces_plan(const resize_plan *plan, const fov_bytes *x_table, row_pieces *pieces)
+bool fov_pieces_plan(const resize_plan *plan, const fov_bytes *x_table, int lanes,
+                     row_pieces *pieces)
 {
-    const unit_layout units = layout_of(plan);
+    const unit_layout units = layout_of(plan, lanes);
     const size_t length = (size_t)plan->x.outputs * (size_t)units.per_pixel;
-    int32_t *scratch = calloc(2 * length + 1, sizeof *scratch);
-    const bool planned =
-        scratch && plan_with(plan, x_table, units, scratch, scratch + length, pieces);
+    int32_t *scratch = calloc(3 * length + 1, sizeof *scratch);
+    if (!scratch)
+        return false;
+    cuts row = {(int)length, 0, scratch, .lows = scratch + length, .starts = scratch + 2 * length};
+    const bool planned = plan_with(plan, x_table, units, &row, pieces);
     free(scratch);
-    return planned ? FOV_OK : FAIL(FOV_ERR_MEMORY, "out of memory for resize's weights");
+    return planned;
 }
 
 void fov_pieces_free(row_pieces *pieces)
 {
-    free(pieces->picks);
+    free(pieces->lanes);
 }

@@ -15,9 +15,20 @@
 #define FIXED_BITS 11
 #define FIXED_ONE (1 << FIXED_BITS)
 
-// The GPU's schedule: a thread makes RESIZE_LANES adjacent elements in each of a few rows.
-#define RESIZE_THREADS 128
-#define RESIZE_LANES 4
+#define MOST_FIXED_TAPS 8  // Only averages can have more.
+
+// The GPU's schedule. See resize.kernel.
+#define TILE_COLUMNS(group) ((group) > 1 ? 32 : 128)
+#define TILE_MOST_ROWS 64
+#define HALVE_THREADS 128
+#define HALVE_ROWS 2
+
+typedef struct resize_tiling {
+    int32_t first_tile, rows;
+    int32_t rows_lie_apart;  // So each output row has slots of its own.
+    // An element's pixel is its number times the one, shifted down by the other.
+    uint32_t per_channels, channels_shift;
+} resize_tiling;
 
 // What an element needs to know besides the tables.
 typedef struct resize_shape {
@@ -31,16 +42,18 @@ typedef struct resize_shape {
 
 #define LINEAR_NARROW(across) ((across) >> 4)
 
-DEVICE uint8_t linear_blend(int16_t upper, int16_t upper_weight, int16_t lower,
-                            int16_t lower_weight)
-{
-    const int16_t a = (int16_t)(upper * upper_weight >> 16);
-    const int16_t b = (int16_t)(lower * lower_weight >> 16);
-    return (uint8_t)((uint16_t)(a + b + 2) >> 2);
-}
+// All four fit a small_int, and so does each step.
+#define LINEAR_BLEND(upper, upper_weight, lower, lower_weight)                                     \
+    ((small_int)((small_int)((upper) * (upper_weight) >> 16) +                                     \
+                 (small_int)((lower) * (lower_weight) >> 16) + 2) >>                               \
+     2)
 
 // Rounds half up, but does not saturate.
 #define FIXED_ROUND(sum) (((sum) + (1 << (2 * FIXED_BITS - 1))) >> 2 * FIXED_BITS)
+
+// What the sums come to for a block of 2x2, row by row. Adding the bias turns -0 into +0.
+#define HALVE_BYTES(a, b, c, d) (((a) + (b) + (c) + (d) + 2) >> 2)
+#define HALVE_FLOATS(a, b, c, d) ((((a) + (b)) + ((c) + (d))) * 0.25F + 0.0F)
 
 // A tap without weight adds nothing, even if its pixel is infinite or NaN.
 #define WEIGH(value, weight) ((weight) != 0 ? (value) * (weight) : 0)
@@ -58,9 +71,10 @@ DEVICE float pixels_in_block(resize_shape shape, int x, int y)
 }
 
 // From METHOD_FLOAT's sum for output (x, y) to its value.
+#define WHOLE_FINISH(sum, shape) ((sum) * (shape).gain + (shape).bias)
 #define FLOAT_FINISH(sum, shape, x, y)                                                             \
     ((x) < (shape).whole_width && (y) < (shape).whole_height                                       \
-         ? (sum) * (shape).gain + (shape).bias                                                     \
+         ? WHOLE_FINISH(sum, shape)                                                                \
          : (sum) / pixels_in_block(shape, x, y))
 
 #endif
