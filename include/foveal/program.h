@@ -1,5 +1,5 @@
 // Fusion: a chain of pointwise operations that ends in images or in a reduction runs as one pass,
-// with the same bits as the separate calls.
+// with the same bits as the separate calls. Inputs may be resized, and outputs written as planes.
 //
 //     fov_value a, b, gap, moved;
 //     fov_program_create(&program);
@@ -13,10 +13,11 @@
 //
 // A program fixes depths and channels, but not sizes or devices. Its values have one channel, or
 // all the same larger number; where they meet, the one channel serves for all. A GPU compiles a
-// kernel for each new chain, but not for new numbers.
+// kernel for each new chain, but not for new numbers or sizes.
 #ifndef FOVEAL_PROGRAM_H
 #define FOVEAL_PROGRAM_H
 
+#include <foveal/geometry.h>
 #include <foveal/pointwise.h>
 #include <foveal/reduce.h>
 
@@ -51,6 +52,14 @@ FOV_API void fov_program_destroy(fov_program **program);
 FOV_API fov_status fov_program_input(fov_program *program, fov_depth depth, int channels,
                                      fov_value *value);
 
+// The same for an image that is resized on its way in, as by fov_resize with these params, which
+// may be NULL. A width or height of 0 follows from params' scale if there is one, and else from the
+// program's other images. The resized image is never stored, unless it is f64, or the program has
+// over four channels or ends in a reduction.
+FOV_API fov_status fov_program_resized_input(fov_program *program, fov_depth depth, int channels,
+                                             int width, int height, const fov_resize_params *params,
+                                             fov_value *value);
+
 // What the operation's own function would write to a dst of this depth.
 FOV_API fov_status fov_program_apply(fov_program *program, const fov_operation *operation,
                                      const fov_value *images, const double *numbers,
@@ -68,14 +77,18 @@ FOV_API fov_status fov_program_lookup(fov_program *program, fov_value src, fov_d
 // Adds the next of the images that fov_program_run writes.
 FOV_API fov_status fov_program_output(fov_program *program, fov_value value);
 
+// The same for a value of up to four channels that is written as planes. Its image has one channel,
+// and channel c of image n is image n * channels + c of its batch: without gaps, that is NCHW.
+FOV_API fov_status fov_program_planar_output(fov_program *program, fov_value value);
+
 // Ends the program in a reduction instead, whose dst is then its one output. b and mask may be
 // NULL.
 FOV_API fov_status fov_program_reduce(fov_program *program, fov_reduction kind, fov_value a,
                                       const fov_value *b, const fov_value *mask);
 
 // Takes an image for each input and output, in the order that they were added, with its depth and
-// channels. All but tables have one size and batch count. An output may be an input, as in
-// pointwise.h, but may not overlap another output.
+// channels. All but tables have one batch count and, once resized, one size. An output may be an
+// input that is not resized, as in pointwise.h, but may not overlap another output.
 FOV_API fov_status fov_program_run(fov_queue *queue, const fov_program *program,
                                    const fov_image *const *inputs, const fov_image *const *outputs);
 

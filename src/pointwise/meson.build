@@ -15,3 +15,4 @@ vectorised_bodies += files('operations_cpu.c')
 kernels += files('store.kernel')
 
 subdir('reduce')
+subdir('reshape')

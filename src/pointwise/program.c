@@ -2,7 +2,7 @@
 #include "core/check.h"
 #include "pointwise/build.h"
 #include "pointwise/reduce/reduce.h"
-#include "pointwise/run.h"
+#include "pointwise/reshape/reshape.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -91,6 +91,26 @@ fov_status fov_program_input(fov_program *program, fov_depth depth, int channels
     return end_edit_with(&e, fov_build_input(&e.b, depth, channels), value);
 }
 
+fov_status fov_program_resized_input(fov_program *program, fov_depth depth, int channels, int width,
+                                     int height, const fov_resize_params *params, fov_value *value)
+{
+    fov_resize_params options;
+    TRY(fov_read_params(params, &options, sizeof options));
+    TRY(fov_resize_check_params(&options));
+    if (width < 0 || height < 0)
+        return FAIL(FOV_ERR_SHAPE, "%s: is negative", width < 0 ? "width" : "height");
+    TRY(check_form(depth, channels, "input"));
+    TRY(fov_resize_check_depth(&(fov_image){.depth = depth}, "input", options.interpolation));
+    TRY(fov_program_input(program, depth, channels, value));
+
+    program_outline *outline = &program->outline;
+    const int added = outline->input_count - 1;
+    outline->resized_inputs |= (uint8_t)(1U << added);
+    outline->inputs[added].interpolation = (uint8_t)options.interpolation;
+    program->sizes[added] = (input_size){width, height, options.scale_x, options.scale_y};
+    return FOV_OK;
+}
+
 fov_status fov_program_apply(fov_program *program, const fov_operation *operation,
                              const fov_value *images, const double *numbers, fov_depth depth,
                              fov_value *result)
@@ -142,6 +162,17 @@ fov_status fov_program_output(fov_program *program, fov_value value)
     return end_edit(&e);
 }
 
+fov_status fov_program_planar_output(fov_program *program, fov_value value)
+{
+    if (value.channels > RESHAPE_MAX_CHANNELS)
+        return FAIL(FOV_ERR_UNSUPPORTED, "value: has %d channels, but planes are made of 4 at most",
+                    value.channels);
+    TRY(fov_program_output(program, value));
+    if (value.channels > 1)  // One channel is a plane already.
+        program->outline.planar_outputs |= (uint8_t)(1U << (program->outline.output_count - 1));
+    return FOV_OK;
+}
+
 fov_status fov_program_reduce(fov_program *program, fov_reduction kind, fov_value a,
                               const fov_value *b, const fov_value *mask)
 {
@@ -177,9 +208,11 @@ fov_status fov_program_run(fov_queue *queue, const fov_program *program,
     const named_images in = {inputs, input_names}, out = {outputs, output_names};
     for (int i = 0; i < program->outline.input_count; i++)
         TRY(fov_check_input(queue, inputs[i], input_names[i]));
-    if (program->outline.reduction.used)
-        return fov_run_reduction(queue, program, in, outputs[0], output_names[0]);
-    for (int i = 0; i < program->outline.output_count; i++)
+    const bool reduces = program->outline.reduction.used;
+    for (int i = 0; !reduces && i < program->outline.output_count; i++)
         TRY(fov_check_output(queue, outputs[i], output_names[i]));
-    return fov_run_program(queue, program, in, out);
+    if (fov_program_reshapes(program))
+        return fov_run_reshaping(queue, program, in, out);
+    return reduces ? fov_run_reduction(queue, program, in, outputs[0], output_names[0])
+                   : fov_run_program(queue, program, in, out);
 }

@@ -1,6 +1,7 @@
 #include "pointwise/run.h"
 
 #include "core/check.h"
+#include "pointwise/reshape/reshape.h"
 #include "pointwise/table.h"
 
 fov_status fov_check_scalar(int channels, const char *name)
@@ -50,21 +51,21 @@ void fov_mark_operands(const fov_program *program, bool *marked)
             marked[program->steps[i].operands[k]] = true;
 }
 
-static fov_status check_form(const fov_image *image, const char *name, const fov_image *shape,
-                             int channels, fov_depth depth)
-{
-    TRY(fov_check_shape(image, name, shape->width, shape->height, channels, shape->batch));
-    return fov_check_depth(image, name, DEPTH_BIT(depth));
-}
-
 static fov_status check_inputs(const program_job *job, const char *const *names)
 {
     const program_outline *outline = &job->program->outline;
     for (int i = 0; i < outline->input_count; i++) {
         const program_input *input = &outline->inputs[i];
-        const fov_image table = {.width = 1 << input->index_bits, .height = 1, .batch = 1};
-        TRY(check_form(job->inputs[i], names[i], input->index_bits ? &table : job->shape,
-                       input->wide ? outline->channels : 1, input->depth));
+        const fov_image *image = job->inputs[i];
+        const int channels = input->wide ? outline->channels : 1;
+        if (input->index_bits)
+            TRY(fov_check_shape(image, names[i], 1 << input->index_bits, 1, channels, 1));
+        else {
+            const fov_image *sized = is_resized(job->program, i) ? image : job->shape;
+            TRY(fov_check_shape(image, names[i], sized->width, sized->height, channels,
+                                job->shape->batch));
+        }
+        TRY(fov_check_depth(image, names[i], DEPTH_BIT(input->depth)));
     }
     return FOV_OK;
 }
@@ -76,10 +77,19 @@ static fov_status check_output(const program_job *job, int index, named_images i
     const step *source = &job->program->steps[outline->outputs[index]];
     const fov_image *output = outputs.images[index];
     const char *name = outputs.names[index];
-    TRY(check_form(output, name, job->shape, channels_of(job->program, source), source->depth));
-    for (int i = 0; i < outline->input_count; i++)
-        TRY((outline->inputs[i].index_bits ? fov_check_apart : fov_check_apart_or_same)(
-            output, name, inputs.images[i], inputs.names[i]));
+    const bool planar = is_planar(job->program, index);
+    const int channels = channels_of(job->program, source);
+    const int64_t batch = (int64_t)job->shape->batch * (planar ? channels : 1);
+    if (batch > INT32_MAX)
+        return FAIL(FOV_ERR_UNSUPPORTED, "%s: would be 2^31 planes or more", name);
+    TRY(fov_check_shape(output, name, job->shape->width, job->shape->height, planar ? 1 : channels,
+                        (int)batch));
+    TRY(fov_check_depth(output, name, DEPTH_BIT(source->depth)));
+    for (int i = 0; i < outline->input_count; i++) {
+        const bool is_pointwise = !outline->inputs[i].index_bits && !is_resized(job->program, i);
+        TRY((is_pointwise ? fov_check_apart_or_same
+                          : fov_check_apart)(output, name, inputs.images[i], inputs.names[i]));
+    }
     for (int i = 0; i < index; i++)
         TRY(fov_check_apart(output, name, outputs.images[i], outputs.names[i]));
     return FOV_OK;
@@ -120,6 +130,17 @@ fov_status fov_check_job_inputs(const fov_queue *queue, const program_job *job, 
     return check_doubles(queue->device, job, inputs, inputs);
 }
 
+fov_status fov_check_job(const fov_queue *queue, const program_job *job, named_images inputs,
+                         named_images outputs)
+{
+    TRY(check_inputs(job, inputs.names));
+    for (int i = 0; i < job->program->outline.output_count; i++)
+        TRY(check_output(job, i, inputs, outputs));
+    if (fov_queue_is_cpu(queue) || queue->device->info.has_f64)
+        return FOV_OK;
+    return check_doubles(queue->device, job, inputs, outputs);
+}
+
 fov_status fov_run_program(fov_queue *queue, const fov_program *program, named_images inputs,
                            named_images outputs)
 {
@@ -127,12 +148,6 @@ fov_status fov_run_program(fov_queue *queue, const fov_program *program, named_i
     const bool starts_with_image =
         program->outline.input_count && !program->outline.inputs[0].index_bits;
     job.shape = starts_with_image ? inputs.images[0] : outputs.images[0];
-    TRY(check_inputs(&job, inputs.names));
-    for (int i = 0; i < program->outline.output_count; i++)
-        TRY(check_output(&job, i, inputs, outputs));
-    if (fov_queue_is_cpu(queue))
-        return fov_store_cpu(&job);
-    if (!queue->device->info.has_f64)
-        TRY(check_doubles(queue->device, &job, inputs, outputs));
-    return fov_store_gpu(queue, &job);
+    TRY(fov_check_job(queue, &job, inputs, outputs));
+    return fov_queue_is_cpu(queue) ? fov_store_cpu(&job) : fov_store_gpu(queue, &job);
 }

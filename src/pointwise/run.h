@@ -23,6 +23,10 @@ fov_status fov_run_program(fov_queue *queue, const fov_program *program, named_i
 fov_status fov_check_job_inputs(const fov_queue *queue, const program_job *job,
                                 named_images inputs);
 
+// The same for a job with outputs, which also must not overlap what they may not.
+fov_status fov_check_job(const fov_queue *queue, const program_job *job, named_images inputs,
+                         named_images outputs);
+
 // The inputs that are not tables, then the outputs.
 fov_views fov_job_views(const program_job *job);
 

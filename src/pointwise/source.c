@@ -1,7 +1,7 @@
 // Only numbers and the text of operations.h go into the source: nothing of a caller's.
 #include "pointwise/source.h"
 
-#include "pointwise/run.h"
+#include "pointwise/reshape/reshape.h"
 #include "pointwise/table.h"
 
 #include <stdio.h>
@@ -138,6 +138,16 @@ static void write_lists(const writer *w)
             w->has_channels ? outline->channels : 1);
 }
 
+static void write_reshaping(const writer *w)
+{
+    const program_outline *outline = &w->program->outline;
+    for (int i = 0; i < outline->input_count; i++)
+        fprintf(w->out, "#define RESIZED_%d %d\n#define INTERPOLATION_%d %d\n", i,
+                is_resized(w->program, i), i, outline->inputs[i].interpolation);
+    for (int i = 0; i < outline->output_count; i++)
+        fprintf(w->out, "#define PLANAR_%d %d\n", i, is_planar(w->program, i));
+}
+
 // Never changed or freed once it is in a bucket, so lookups need no lock.
 typedef struct written {
     gpu_source source;
@@ -164,6 +174,8 @@ static written *write_source(const fov_program *program, walk_unit unit, const g
     const writer w = {entry ? open_memstream(&text, &length) : NULL, program, unit == WALK_PIXELS};
     if (w.out) {
         write_lists(&w);
+        if (fov_program_reshapes(program))
+            write_reshaping(&w);
         write_evaluation(&w);
         fputs(kernel->text, w.out);
         const bool failed = ferror(w.out);

@@ -35,7 +35,8 @@ typedef struct step {
 
 typedef struct program_input {
     uint8_t depth, wide;
-    uint8_t index_bits;  // Of a table; 0 for an image.
+    uint8_t index_bits;     // Of a table; 0 for an image.
+    uint8_t interpolation;  // Of one that is resized.
 } program_input;
 
 // What a program ends in, if not in images. Its outputs are then a, b if it has one, and the mask
@@ -51,12 +52,20 @@ typedef struct program_outline {
     program_input inputs[FOV_PROGRAM_MAX_INPUTS];
     uint8_t outputs[FOV_PROGRAM_MAX_OUTPUTS];  // Steps.
     program_reduction reduction;
+    uint8_t resized_inputs, planar_outputs;  // A bit for each.
 } program_outline;
+
+// What a resized input was told of its size. Any may be 0.
+typedef struct input_size {
+    int32_t width, height;
+    double scale_x, scale_y;
+} input_size;
 
 struct fov_program {
     program_outline outline;
     step steps[FOV_PROGRAM_MAX_STEPS];
     step_number numbers[FOV_PROGRAM_MAX_NUMBERS];
+    input_size sizes[FOV_PROGRAM_MAX_INPUTS];
 };
 
 static inline int channels_of(const fov_program *program, const step *s)

@@ -1,0 +1,1 @@
+sources += files('fit.c', 'preprocess.c')

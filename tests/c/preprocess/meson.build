@@ -1,0 +1,1 @@
+cases += files('preprocess.c', 'reshape.c')
