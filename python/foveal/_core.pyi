@@ -73,7 +73,10 @@ def flow_dis(
 # The steps of foveal.fuse.
 def fuse_is_traced(value: object) -> bool: ...
 def fuse_trace(
-    function: Callable[..., object], arrays: tuple[object, ...], names: tuple[str, ...]
+    function: Callable[..., object],
+    arrays: tuple[object, ...],
+    names: tuple[str, ...],
+    planar: bool,
 ) -> object: ...
 def fuse_run(trace: object, arrays: tuple[object, ...], dst: object) -> Any: ...  # noqa: ANN401
 

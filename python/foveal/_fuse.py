@@ -15,12 +15,13 @@ _MOST_TRACES = 256  # Each new number makes one, so a long run must not keep the
 _MOST_IN_A_SCALAR = 4
 
 
-def fuse(function: Callable[..., _Result]) -> Callable[..., _Result]:
+def fuse(function: Callable[..., _Result], *, planar: bool = False) -> Callable[..., _Result]:
     """The function as one pass over its images, with the same bits as its separate calls.
 
-    It may call the pointwise functions of foveal and foveal.cv, and return an image, a tuple of
-    images or one reduction. It is called only when its images' dtypes or channels, or the values of
-    its other arguments, are new. The fused function also takes dst=, an image or a tuple of them.
+    It may call the pointwise functions of foveal and foveal.cv, and cv.resize on its arguments, and
+    return an image, a tuple of images or one reduction. It is called only when its images' dtypes
+    or channels, or the values of its other arguments, are new. The fused function also takes dst=,
+    an image or a tuple of them. With planar=True, the images that it makes have channels first.
     """
     if not callable(function):
         raise TypeError(f"function: must be callable, not {type(function).__name__}")
@@ -39,14 +40,16 @@ def fuse(function: Callable[..., _Result]) -> Callable[..., _Result]:
                 key.append(_describe(value))
                 if _is_image(value, values):
                     images.append(value)
-            elif dst is None:
-                return function(*args, **keywords)  # It joins the function being traced.
-            else:
+            elif dst is not None:
                 raise TypeError("dst: cannot be given to a fused function inside another")
+            elif planar:
+                raise TypeError("planar: cannot be set for a fused function inside another")
+            else:
+                return function(*args, **keywords)  # It joins the function being traced.
 
         trace = traces.get(tuple(key))
         if trace is None:
-            trace = _trace(function, values, list(keywords))
+            trace = _trace(function, values, list(keywords), planar)
             if len(traces) >= _MOST_TRACES:
                 traces.clear()
             traces[tuple(key)] = trace
@@ -117,7 +120,7 @@ def _frozen(value: object) -> object:
 
 
 def _trace(
-    function: Callable[..., object], values: Sequence[object], keywords: list[str]
+    function: Callable[..., object], values: Sequence[object], keywords: list[str], planar: bool
 ) -> object:
     """The last of the values are those of the keywords."""
     positional = len(values) - len(keywords)
@@ -137,4 +140,5 @@ def _trace(
             )
             raise
 
-    return fuse_trace(call, tuple(values[i] for i in places), tuple(names[i] for i in places))
+    images = tuple(values[i] for i in places)
+    return fuse_trace(call, images, tuple(names[i] for i in places), planar)

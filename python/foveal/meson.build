@@ -21,6 +21,7 @@ package_files = [
   '_fuse.py',
   '_interop.py',
   '_matcher.py',
+  '_planes.py',
   '_superres.py',
   'py.typed',
 ]

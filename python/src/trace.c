@@ -1,6 +1,7 @@
 // Records the bindings' calls in a trace's program.
 #include "trace.h"
 
+#include <math.h>
 #include <stdio.h>
 
 const char *const program_input_names[FOV_PROGRAM_MAX_INPUTS] = {
@@ -189,6 +190,47 @@ PyObject *trace_lookup(py_call *call, const term *src, term *table, PyObject *gi
                                            table->form.channels, &made)))
         return NULL;
     r.trace->inputs[r.trace->input_count++] = (trace_input){from, true};
+    return deliver(&r, made, &dst);
+}
+
+// Rounds half to even, as cv2.
+static int scaled_length(int length, double factor)
+{
+    const double scaled = rint(length * factor);
+    return scaled >= 1 && scaled <= INT32_MAX ? (int)scaled : 0;
+}
+
+size_2d resized_size(const resizing *how, const fov_image *src)
+{
+    if (how->size.width > 0)
+        return how->size;
+    return (size_2d){scaled_length(src->width, how->params.scale_x),
+                     scaled_length(src->height, how->params.scale_y)};
+}
+
+PyObject *trace_resize(py_call *call, const term *src, const resizing *how, PyObject *given_dst)
+{
+    recorder r = {call};
+    term dst = {"dst", given_dst};
+    if (!read_term(call, &dst) || !join(&r, src->name, src->given) ||
+        !join(&r, dst.name, dst.given) || !r.trace)
+        return NULL;
+    const int from = source_of(&r, src);
+    if (call->failed)
+        return NULL;
+    if (from == NO_SOURCE || r.trace->sources[from].is_written)
+        return fail(call, PyExc_TypeError,
+                    "%s: was computed in this fused function, which can resize only its arguments",
+                    src->name);
+    fov_value made;
+    call->renamed = (const char *[]){"input", r.trace->sources[from].name, NULL};
+    recorded(call,
+             fov_program_resized_input(r.trace->program, src->form.depth, src->form.channels,
+                                       how->size.width, how->size.height, &how->params, &made));
+    call->renamed = NULL;
+    if (call->failed)
+        return NULL;
+    r.trace->inputs[r.trace->input_count++] = (trace_input){from, false, true, *how};
     return deliver(&r, made, &dst);
 }
 

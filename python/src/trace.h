@@ -19,9 +19,19 @@ typedef struct source {
     bool is_written;
 } source;
 
+// cv2's dsize, fx, fy and interpolation. An empty size leaves it to the scales.
+typedef struct resizing {
+    size_2d size;
+    fov_resize_params params;
+} resizing;
+
+// Gives 0 for a side that no image can have.
+size_2d resized_size(const resizing *how, const fov_image *src);
+
 typedef struct trace_input {
     int source;
-    bool is_table;
+    bool is_table, is_resized;
+    resizing resizing;
 } trace_input;
 
 typedef struct trace_output {
@@ -34,6 +44,7 @@ typedef struct trace {
     fov_program *program;
     int64_t pixel_count;  // Of the first argument, to tell tiny images from scalars.
     bool is_recording;
+    bool planar;                             // For the outputs that are not written in place.
     source sources[FOV_PROGRAM_MAX_INPUTS];  // The arguments come first.
     trace_input inputs[FOV_PROGRAM_MAX_INPUTS];
     int source_count, argument_count, input_count;
@@ -84,6 +95,7 @@ static inline bool is_traced(PyObject *object)
 PyObject *trace_step(py_call *call, const step *asked);
 void trace_both(py_call *call, const step *first, const step *second, PyObject *made[2]);
 PyObject *trace_lookup(py_call *call, const term *src, term *table, PyObject *dst);
+PyObject *trace_resize(py_call *call, const term *src, const resizing *how, PyObject *dst);
 PyObject *trace_reduction(py_call *call, reduction asked, const term *a, const term *b,
                           const term *mask);
 

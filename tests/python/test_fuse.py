@@ -223,7 +223,10 @@ def repeated(link, times):
     [
         (lambda a: cv.threshold(a, 0, 9, cv.THRESH_OTSU), TypeError, "THRESH_OTSU cannot be fused"),
         (lambda a: cv.normalize(a, None), TypeError, "normalize cannot be fused"),
-        (lambda a: cv.resize(a, (2, 2)), TypeError, "only pointwise calls can be fused"),
+        (lambda a: foveal.flow_dis(a, a), TypeError, "only pointwise calls can be fused"),
+        (lambda a: cv.resize(cv.add(a, a), (2, 2)), TypeError, "can resize only its arguments"),
+        (lambda a: cv.resize(a, None), ValueError, "dsize: is empty"),
+        (lambda a: cv.add(a, cv.resize(a, (99, 2))), ValueError, "but must be 99x2"),
         (lambda a: cv.subtract(a, cv.mean(a)), TypeError, "src2: a reduction's result is not"),
         (lambda a: cv.mean(a)[0], TypeError, "a reduction's result is not known"),
         (lambda a: 1 / cv.norm(a), TypeError, "a reduction's result is not known"),
@@ -278,3 +281,60 @@ def test_refuses_a_value_that_escaped_its_trace(noise):
     foveal.fuse(lambda a: escaped.append(a) or a)(src)
     with pytest.raises(ValueError, match=r"^src2: was traced in a function that has returned"):
         cv.add(src, escaped[0])
+
+
+def against_thumbnail(frame, thumbnail):
+    return cv.absdiff(cv.resize(frame, (21, 14), interpolation=cv.INTER_AREA), thumbnail)
+
+
+def test_resizes_arguments_of_any_size_on_the_way_in(place, noise):
+    fused, thumbnail = foveal.fuse(against_thumbnail), noise((14, 21, 3))
+    for shape in (50, 37, 3), (28, 42, 3), (14, 21, 3), (5, 6, 3):
+        frame = noise(shape)
+        got = place.get(fused(place.put(frame), place.put(thumbnail)))
+        assert_same_bits(got, against_thumbnail(frame, thumbnail))
+
+
+@pytest.mark.parametrize("shape", [(9,), (23, 25), (23, 25, 1), (23, 25, 6), (2, 23, 25, 3)])
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda a: cv.resize(a, None, fx=0.5, fy=1.7, interpolation=cv.INTER_CUBIC),
+        lambda a: cv.max(cv.resize(a, (7, 9)), cv.resize(a, (7, 9), None, 0, 0, cv.INTER_NEAREST)),
+        lambda a: cv.norm(cv.resize(a, (40, 3))),
+    ],
+)
+def test_resizing_gives_the_shapes_and_bits_of_the_separate_calls(noise, function, shape):
+    src = noise(shape, "float32")
+    assert_same_bits(foveal.fuse(function)(src), function(src))
+
+
+@pytest.mark.parametrize("shape", [(6, 8), (6, 8, 3), (2, 6, 8, 4)])
+def test_planar_results_have_channels_first(noise, shape):
+    def scaled(a):
+        return foveal.convert(cv.resize(a, (600, 5)), "float16", 1 / 255)
+
+    fused, src = foveal.fuse(scaled, planar=True), noise(shape)
+    expected = np.moveaxis(np.atleast_3d(scaled(src)), -1, -3)
+    assert_same_bits(fused(src), expected)
+    dst = np.zeros(expected.shape, "float16")
+    assert fused(src, dst=dst) is dst
+    assert_same_bits(dst, expected)
+
+
+def test_planar_leaves_an_image_that_is_written_in_place_as_it_is(noise):
+    total, frame = noise((6, 8, 3)), noise((6, 8, 3))
+    expected = cv.add(total, frame), cv.min(total, frame).transpose(2, 0, 1)
+    fused = foveal.fuse(lambda a, b: (cv.min(a, b), cv.add(a, b, a))[::-1], planar=True)
+    assert_same_bits(fused(total, frame), expected)
+    assert_same_bits(total, expected[0])
+
+
+def test_planar_says_what_it_cannot_do(noise):
+    planar = foveal.fuse(cv.bitwise_not, planar=True)
+    with pytest.raises(NotImplementedError, match=r"^result: has 5 channels"):
+        planar(noise((6, 8, 5)))
+    with pytest.raises(TypeError, match=r"^planar: cannot be set for a fused function inside"):
+        foveal.fuse(lambda a: cv.add(planar(a), 1))(noise((6, 8, 3)))
+    with pytest.raises(TypeError, match=r"^planar: is for images"):
+        foveal.fuse(cv.mean, planar=True)(noise((6, 8, 3)))

@@ -1,4 +1,5 @@
 // The two steps of foveal.fuse: tracing a function, and running what it recorded.
+#include "planes.h"
 #include "trace.h"
 
 static void destroy_trace(PyObject *capsule)
@@ -45,7 +46,11 @@ static int add_output(py_call *call, trace *t, fov_value value, int written_sour
     for (int i = 0; written_source != NO_SOURCE && i < t->output_count; i++)
         if (t->outputs[i].source == written_source)
             return i;
-    if (!recorded(call, fov_program_output(t->program, value)))
+    const bool planar = t->planar && written_source == NO_SOURCE;
+    call->renamed = (const char *[]){"value", "result", NULL};
+    recorded(call, (planar ? fov_program_planar_output : fov_program_output)(t->program, value));
+    call->renamed = NULL;
+    if (call->failed)
         return -1;
     t->outputs[t->output_count] = (trace_output){value.channels, value.depth, written_source};
     return t->output_count++;
@@ -94,6 +99,8 @@ static bool end_in_images(py_call *call, trace *t, PyObject *returned)
 
 static bool end_in_reduction(py_call *call, trace *t, const traced *last)
 {
+    if (t->planar)
+        return fail(call, PyExc_TypeError, "planar: is for images, but the result is a reduction");
     for (int i = 0; i < t->source_count; i++)
         if (t->sources[i].is_written)
             return fail(call, PyExc_TypeError,
@@ -122,12 +129,13 @@ static bool record(py_call *call, trace *t, PyObject *function, PyObject *values
     return ended;
 }
 
-BINDING(fuse_trace, "function, arrays, names",
+BINDING(fuse_trace, "function, arrays, names, planar",
         "Calls the function with a traced value for each array, and gives what it recorded.")
 {
     PyObject *function = arg_required(call, "function");
     PyObject *arrays = arg_required(call, "arrays");
     PyObject *names = arg_required(call, "names");
+    const bool planar = arg_bool(call, "planar", false);
     if (!args_end(call) || !check_arrays(call, arrays) || !traced_set_up())
         return NULL;
     trace *t = PyMem_Calloc(1, sizeof *t);
@@ -136,6 +144,7 @@ BINDING(fuse_trace, "function, arrays, names",
         PyMem_Free(t);
         return PyErr_NoMemory();
     }
+    t->planar = planar;
     PyObject *values = recorded(call, fov_program_create(&t->program))
                            ? stand_ins(call, capsule, arrays, names)
                            : NULL;
@@ -155,7 +164,9 @@ BINDING(fuse_is_traced, "value", "Whether this stands for an image in a function
 typedef struct run {
     const trace *trace;
     PyObject *arrays;
-    const operand *model;  // The first input that is no table.
+    const operand *model;      // The first input that is no table, as the program sees it.
+    operand resized;           // The model, if it is resized. Only for its shape.
+    const fov_image *largest;  // Of the inputs and the model, for how long the work may take.
     const fov_image *inputs[FOV_PROGRAM_MAX_INPUTS];
     fov_image tables[FOV_PROGRAM_MAX_INPUTS];
     const char *renamed[2 * (FOV_PROGRAM_MAX_INPUTS + FOV_PROGRAM_MAX_OUTPUTS) + 1];
@@ -175,6 +186,28 @@ static PyObject *array_of(const run *r, int source_index)
     return closed_over ? closed_over : PyTuple_GetItem(r->arrays, source_index);
 }
 
+static void note_size(run *r, const fov_image *image)
+{
+    if (!r->largest || packed_bytes(image) > packed_bytes(r->largest))
+        r->largest = image;
+}
+
+static bool take_as_model(py_call *call, run *r, const trace_input *input, const operand *pixels)
+{
+    r->model = pixels;
+    if (!input->is_resized)
+        return true;
+    const size_2d size = resized_size(&input->resizing, &pixels->image);
+    if (size.width < 1 || size.height < 1)
+        return fail(call, PyExc_ValueError, "%s: fx and fy give it no size", pixels->name);
+    r->resized = (operand){pixels->name, pixels->image, Py_MAX(pixels->axes, 2)};
+    r->resized.image.width = size.width;
+    r->resized.image.height = size.height;
+    r->model = &r->resized;
+    note_size(r, &r->resized.image);
+    return true;
+}
+
 static bool read_inputs(py_call *call, run *r)
 {
     for (int i = 0; i < r->trace->input_count; i++) {
@@ -191,7 +224,9 @@ static bool read_inputs(py_call *call, run *r)
         if (call->failed)
             return false;
         r->inputs[i] = &pixels->image;
-        r->model = r->model ? r->model : pixels;
+        note_size(r, &pixels->image);
+        if (!r->model && !take_as_model(call, r, input, pixels))
+            return false;
     }
     return true;
 }
@@ -202,7 +237,7 @@ static PyObject *run_reduction(py_call *call, run *r)
     if (!start_report(call, &numbers, r->trace->reduction, r->model, r->trace->reduced_channels))
         return NULL;
     fov_status status;
-    WORK_OVER(call, &r->model->image, status,
+    WORK_OVER(call, r->largest, status,
               fov_program_run(call->queue, r->trace->program, r->inputs,
                               (const fov_image *[]){&numbers.image}));
     return end_report(call, &numbers, status);
@@ -250,28 +285,53 @@ static PyObject *gather_results(const trace *t, PyObject *const *outputs)
     return tuple;
 }
 
-static PyObject *run_outputs(py_call *call, run *r, PyObject *dst)
+// Gives a reference to what the caller gets for it.
+static PyObject *provide(py_call *call, run *r, int index, PyObject *given, const fov_image **image)
+{
+    const trace_output *made = &r->trace->outputs[index];
+    const bool in_place = made->source != NO_SOURCE;
+    const char *name = in_place ? r->trace->sources[made->source].name : "dst";
+    rename_as(r, program_output_names[index], name);
+    if (r->trace->planar && !in_place) {
+        const fov_image *model = &r->model->image;
+        const planes_shape shape = {
+            model->batch, made->channels, {model->width, model->height}, r->model->axes == 4};
+        const operand *planes = output_planes(call, given, shape, (int)made->depth);
+        *image = planes ? &planes->image : NULL;
+        return planes ? planes_result(planes, given, shape) : NULL;
+    }
+    operand *output = to_output(call, name, given);
+    *image = &output->image;
+    if (call->failed || !output_as_cv2(call, output, r->model, made->channels, made->depth) ||
+        (in_place && !check_unshared(call, r, made->source, *image)))
+        return NULL;
+    return result(output);
+}
+
+static PyObject *run_into(py_call *call, run *r, PyObject *dst, PyObject **outputs)
 {
     const trace *t = r->trace;
-    PyObject *outputs[FOV_PROGRAM_MAX_OUTPUTS] = {0};
     const fov_image *images[FOV_PROGRAM_MAX_OUTPUTS];
     for (int i = 0, next_dst = 0; i < t->output_count; i++) {
-        const trace_output *made = &t->outputs[i];
-        const bool in_place = made->source != NO_SOURCE;
-        const char *name = in_place ? t->sources[made->source].name : "dst";
-        PyObject *given = in_place                    ? array_of(r, made->source)
+        const int written = t->outputs[i].source;
+        PyObject *given = written != NO_SOURCE        ? array_of(r, written)
                           : dst && PyTuple_Check(dst) ? PyTuple_GetItem(dst, next_dst++)
                                                       : dst;
-        operand *output = to_output(call, name, given == Py_None ? NULL : given);
-        images[i] = &output->image;
-        rename_as(r, program_output_names[i], name);
-        if (call->failed || !output_as_cv2(call, output, r->model, made->channels, made->depth) ||
-            (in_place && !check_unshared(call, r, made->source, images[i])))
+        outputs[i] = provide(call, r, i, given == Py_None ? NULL : given, &images[i]);
+        if (!outputs[i])
             return NULL;
-        outputs[i] = output->object;
     }
-    RUN_OVER(call, &r->model->image, fov_program_run(call->queue, t->program, r->inputs, images));
+    RUN_OVER(call, r->largest, fov_program_run(call->queue, t->program, r->inputs, images));
     return gather_results(t, outputs);
+}
+
+static PyObject *run_outputs(py_call *call, run *r, PyObject *dst)
+{
+    PyObject *outputs[FOV_PROGRAM_MAX_OUTPUTS] = {0};
+    PyObject *made = run_into(call, r, dst, outputs);
+    for (int i = 0; i < FOV_PROGRAM_MAX_OUTPUTS; i++)
+        Py_XDECREF(outputs[i]);
+    return made;
 }
 
 BINDING(fuse_run, "trace, arrays, dst", "Runs what fuse_trace recorded, on these arrays.")
@@ -289,6 +349,7 @@ BINDING(fuse_run, "trace, arrays, dst", "Runs what fuse_trace recorded, on these
         return fail(call, PyExc_ValueError, "arrays: must be %d", r.trace->argument_count);
 
     r.model = NULL;
+    r.largest = NULL;
     r.renamed_count = 0;
     if (!read_inputs(call, &r))
         return NULL;

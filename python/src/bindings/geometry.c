@@ -1,7 +1,7 @@
 // Operations that resample an image.
 #include "bindings/geometry.h"
 
-#include <math.h>
+#include "trace.h"
 
 const choice interpolations[] = {
     {"INTER_LINEAR", FOV_INTER_LINEAR, .cv_constant = 1},
@@ -13,37 +13,34 @@ const choice interpolations[] = {
     {0},
 };
 
-// Rounds half to even, as cv2. Gives 0 for a length that no image can have.
-static int scaled_length(int length, double factor)
-{
-    const double scaled = rint(length * factor);
-    return scaled >= 1 && scaled <= INT32_MAX ? (int)scaled : 0;
-}
-
 BINDING(resize, "src, dsize, dst=None, fx=0.0, fy=0.0, interpolation=1",
         "src resampled to dsize, which is (width, height).\n\n"
         "If dsize is None or (0, 0), src is scaled by fx and fy instead.")
 {
-    fov_resize_params params = {.size = sizeof params};
-    const operand *src = arg_input(call, "src");
-    size_2d size = arg_size(call, "dsize");
-    operand *dst = arg_output(call, "dst");
+    term src = {"src", arg_required(call, "src")};
+    read_term(call, &src);
+    resizing how = {arg_size(call, "dsize"), {sizeof how.params}};
+    PyObject *given_dst = arg_optional(call, "dst");
     const double fx = arg_double(call, "fx", 0);
     const double fy = arg_double(call, "fy", 0);
-    params.interpolation = arg_cv_choice(call, "interpolation", interpolations);
+    how.params.interpolation = arg_cv_choice(call, "interpolation", interpolations);
     if (!args_end(call))
         return NULL;
 
-    if (is_empty(size)) {
-        size = (size_2d){scaled_length(src->image.width, fx), scaled_length(src->image.height, fy)};
-        params.scale_x = fx;
-        params.scale_y = fy;
-    }
-    if (is_empty(size))
+    const bool by_scales = is_empty(how.size);
+    if (by_scales)
+        how = (resizing){.params = {sizeof how.params, how.params.interpolation, fx, fy}};
+    const bool is_fused = src.kind == TERM_TRACED || (given_dst && is_traced(given_dst));
+    const size_2d size = is_fused ? how.size : resized_size(&how, &src.pixels->image);
+    if (is_fused ? by_scales && !(fx > 0 && fy > 0) : is_empty(size))
         return fail(call, PyExc_ValueError, "dsize: is empty, and fx and fy give no size either");
-    if (!output_sized(call, dst, size, src->image.channels, src->image.depth))
-        return NULL;
+    if (is_fused)
+        return trace_resize(call, &src, &how, given_dst);
 
-    RUN(call, fov_resize(call->queue, &src->image, &dst->image, &params));
+    const fov_image *pixels = &src.pixels->image;
+    operand *dst = to_output(call, "dst", given_dst);
+    if (call->failed || !output_sized(call, dst, size, pixels->channels, pixels->depth))
+        return NULL;
+    RUN(call, fov_resize(call->queue, pixels, &dst->image, &how.params));
     return result(dst);
 }
