@@ -15,6 +15,7 @@ typedef struct cli_command {
     exit_status (*run)(int argc, char **argv);
 } cli_command;
 
-extern const cli_command calc_command, detect_command, devices_command, eval_command, superres_command, train_command;
+extern const cli_command calc_command, detect_command, devices_command, eval_command,
+    superres_command, train_command;
 
 #endif

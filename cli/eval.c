@@ -82,9 +82,9 @@ static bool present(const eval_job *job, const eval_curve *curve)
     fprintf(job->plot && io_path_is_pipe(job->plot) ? stderr : stdout,
             "log-average miss rate %.2f%% (at FPPI 0.01 / 0.1 / 1: %.1f / %.1f / %.1f%%); "
             "%zu images, %zu objects, %zu found, %zu false positives\n",
-            100 * curve->log_average, 100 * at[0].miss_rate, 100 * at[EVAL_REFERENCES / 2].miss_rate,
-            100 * at[EVAL_REFERENCES - 1].miss_rate, curve->images, curve->objects, curve->hits,
-            curve->false_positives);
+            100 * curve->log_average, 100 * at[0].miss_rate,
+            100 * at[EVAL_REFERENCES / 2].miss_rate, 100 * at[EVAL_REFERENCES - 1].miss_rate,
+            curve->images, curve->objects, curve->hits, curve->false_positives);
     return true;
 }
 

@@ -10,8 +10,13 @@
 #include <stdio.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&superres_command, &detect_command, &train_command, &eval_command, &calc_command,
-                                              &devices_command, NULL};
+static const cli_command *const commands[] = {&superres_command,
+                                              &detect_command,
+                                              &train_command,
+                                              &eval_command,
+                                              &calc_command,
+                                              &devices_command,
+                                              NULL};
 
 static void print_help(void)
 {

@@ -87,7 +87,7 @@ void progress_conclude(cli_progress *progress, const char *detail, const char *d
     if (progress->quiet)
         return;
     const double seconds = progress_clock() - progress->started;
-    fprintf(stderr, "%" PRId64 " frame%s %s in %.1f s on %s, %.1f frames/s\n",
-            progress->frames, progress->frames == 1 ? "" : "s", detail, seconds, device,
+    fprintf(stderr, "%" PRId64 " frame%s %s in %.1f s on %s, %.1f frames/s\n", progress->frames,
+            progress->frames == 1 ? "" : "s", detail, seconds, device,
             (double)progress->frames / seconds);
 }

@@ -34,7 +34,7 @@ static bool prepare(io_converter *converter, const AVFrame *frame, io_pixels fro
     struct SwsContext *scaler = sws_alloc_context();
     if (!scaler)
         return FAIL("out of memory for a pixel format conversion");
-    *converter = (io_converter){scaler, from, to};
+    *converter = (io_converter){scaler, from, to, converter->is_quick};
 
     // As options, because sws_getContext picks its routine before it can be told the ranges.
     av_opt_set_int(scaler, "srcw", frame->width, 0);
@@ -45,7 +45,10 @@ static bool prepare(io_converter *converter, const AVFrame *frame, io_pixels fro
     av_opt_set_int(scaler, "dsth", frame->height, 0);
     av_opt_set_int(scaler, "dst_format", to.format, 0);
     av_opt_set_int(scaler, "dst_range", is_full_range(to), 0);
-    av_opt_set(scaler, "sws_flags", "bicubic+accurate_rnd+full_chroma_int+full_chroma_inp", 0);
+    // The quick routines can miss the last columns of other widths.
+    const bool quick = converter->is_quick && frame->width % 8 == 0;
+    av_opt_set(scaler, "sws_flags",
+               quick ? "bicubic" : "bicubic+accurate_rnd+full_chroma_int+full_chroma_inp", 0);
     const int error = sws_init_context(scaler, NULL, NULL);
     if (error < 0)
         return FAIL("cannot convert %s to %s: %s", av_get_pix_fmt_name(from.format),

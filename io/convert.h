@@ -4,6 +4,8 @@
 
 #include <libavutil/frame.h>
 
+#include <stdbool.h>
+
 // What the numbers in a frame mean.
 typedef struct io_pixels {
     enum AVPixelFormat format;
@@ -15,6 +17,7 @@ typedef struct io_pixels {
 typedef struct io_converter {
     struct SwsContext *scaler;
     io_pixels from, to;
+    bool is_quick;  // Repeats chroma as players and cv2.VideoCapture do. Set it before any frame.
 } io_converter;
 
 // The frame's own range and matrix where `format` has its colour model, else the usual ones.

@@ -1,5 +1,6 @@
 #include "io/decoder.h"
 
+#include "io/exif.h"
 #include "io/failure.h"
 #include "io/log.h"
 #include "io/orientation.h"
@@ -24,6 +25,7 @@ struct io_decoder {
     int64_t packets_end;   // The offset in the file after the latest packet.
     bool seen_key_packet;  // A recording may begin between key frames, which is no damage.
     bool cut_short;
+    int exif_orientation;  // Of the latest packet.
 };
 
 static bool cannot_read(const io_decoder *decoder, int error)
@@ -98,7 +100,9 @@ static bool open_codec(io_decoder *decoder)
     int error = avcodec_parameters_to_context(decoder->codec, decoder->stream->codecpar);
     decoder->codec->pkt_timebase = decoder->stream->time_base;
     // By default a decoder paints over what is missing, and we would pass that off as detail.
-    decoder->codec->err_recognition |= AV_EF_EXPLODE;
+    // But TIFF's would then refuse any tag that it does not know.
+    if (codec->id != AV_CODEC_ID_TIFF)
+        decoder->codec->err_recognition |= AV_EF_EXPLODE;
     if (error >= 0)
         error = avcodec_open2(decoder->codec, codec, NULL);
     return error >= 0 || cannot_read(decoder, error);
@@ -181,6 +185,7 @@ static int feed_codec(io_decoder *decoder)
     decoder->seen_key_packet |= packet->flags & AV_PKT_FLAG_KEY;
     if (!packet->size)  // "Repeat the last frame", but to a codec it would mean the end.
         return 0;
+    decoder->exif_orientation = io_exif_orientation(decoder->codec->codec_id, packet);
     const int error = avcodec_send_packet(decoder->codec, packet);
     return error == AVERROR_INVALIDDATA && !decoder->seen_key_packet ? 0 : error;
 }
@@ -216,6 +221,7 @@ bool io_decoder_next(io_decoder *decoder, AVFrame **frame)
     set_pts(decoder, decoded);
     decoded->sample_aspect_ratio =
         av_guess_sample_aspect_ratio(decoder->demuxer, decoder->stream, decoded);
+    TRY(io_orientation_from_exif(decoder->exif_orientation, decoded));
     TRY(io_orientation_from_stream(decoder->stream, decoded));
     decoder->frames_read++;
     *frame = decoded;

@@ -5,6 +5,7 @@
 #include "io/decoder.h"
 #include "io/failure.h"
 #include "io/orientation.h"
+#include "io/path.h"
 
 #include <stdatomic.h>
 
@@ -33,10 +34,12 @@ struct io_feed {
     lane lanes[MAX_LANES];
 };
 
-static bool send_frame(lane *self, const AVFrame *decoded, io_timing timing)
+static bool send_frame(lane *self, const AVFrame *decoded, io_timing timing, bool is_footage)
 {
-    if (decoded->width != self->width || decoded->height != self->height)
+    if (decoded->width != self->width || decoded->height != self->height ||
+        is_footage != self->converter.is_quick)
         io_converter_release(&self->converter);
+    self->converter.is_quick = is_footage;  // Otherwise it would take longer than the detector.
     self->width = decoded->width;
     self->height = decoded->height;
     AVFrame *rgb = io_convert(&self->converter, decoded, io_pixels_for(decoded, AV_PIX_FMT_RGB24));
@@ -58,12 +61,13 @@ static bool send_frames(lane *self, size_t index, io_decoder *decoder)
     const io_source *source = &self->feed->sources->items[index];
     if (!source->is_video && !io_decoder_is_picture(decoder))
         return FAIL("%s: is a video, not a picture", source->path);
+    const bool is_footage = source->is_video && !io_path_is_sequence(source->path);
     do {
         AVFrame *decoded;
         TRY(io_decoder_next(decoder, &decoded));
         if (!decoded)
             break;
-        TRY(send_frame(self, decoded, io_decoder_timing(decoder)));
+        TRY(send_frame(self, decoded, io_decoder_timing(decoder), is_footage));
     } while (source->is_video && self->feed->current <= index);
     return true;
 }

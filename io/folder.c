@@ -136,7 +136,8 @@ bool io_sources_spare_all(const io_sources *sources, const io_sources *outputs)
     for (size_t i = 0; spared && i < outputs->count; i++) {
         const io_source *output = &outputs->items[i];
         if ((output->is_video && io_path_is_sequence(output->path)) ||
-            (identify(output->path, &file) && bsearch(&file, files, count, sizeof file, by_identity)))
+            (identify(output->path, &file) &&
+             bsearch(&file, files, count, sizeof file, by_identity)))
             spared = io_sources_spare(sources, output->path);
     }
     free(files);

@@ -34,6 +34,7 @@ io_dep = declare_dependency(
     'convert.c',
     'decoder.c',
     'encoder.c',
+    'exif.c',
     'feed.c',
     'folder.c',
     'frame.c',

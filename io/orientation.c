@@ -47,9 +47,8 @@ static const int32_t *frame_matrix(const AVFrame *frame)
     return side ? (const int32_t *)side->data : NULL;
 }
 
-bool io_orientation_from_stream(const AVStream *stream, AVFrame *frame)
+static bool offer_matrix(const void *matrix, AVFrame *frame)
 {
-    const uint8_t *matrix = stream_matrix(stream);
     if (!matrix || frame_matrix(frame))
         return true;
     AVFrameSideData *side =
@@ -58,6 +57,23 @@ bool io_orientation_from_stream(const AVStream *stream, AVFrame *frame)
         return FAIL("out of memory for a frame");
     memcpy(side->data, matrix, MATRIX_BYTES);
     return true;
+}
+
+bool io_orientation_from_stream(const AVStream *stream, AVFrame *frame)
+{
+    return offer_matrix(stream_matrix(stream), frame);
+}
+
+bool io_orientation_from_exif(int orientation, AVFrame *frame)
+{
+    static const int8_t turns[][4] = {
+        [2] = {-1, 0, 0, 1}, [3] = {-1, 0, 0, -1}, [4] = {1, 0, 0, -1}, [5] = {0, 1, 1, 0},
+        [6] = {0, 1, -1, 0}, [7] = {0, -1, -1, 0}, [8] = {0, -1, 1, 0},
+    };
+    const int8_t *m = turns[orientation];
+    const int32_t one = 1 << 16;
+    const int32_t matrix[] = {m[0] * one, m[1] * one, 0, m[2] * one, m[3] * one, 0, 0, 0, 1 << 30};
+    return orientation <= 1 || offer_matrix(matrix, frame);
 }
 
 bool io_orientation_to_stream(const AVFrame *frame, AVStream *stream)

@@ -9,6 +9,7 @@
 
 // The stream's orientation goes to a frame that has none of its own.
 bool io_orientation_from_stream(const AVStream *stream, AVFrame *frame);
+bool io_orientation_from_exif(int orientation, AVFrame *frame);  // 0 for none.
 bool io_orientation_to_stream(const AVFrame *frame, AVStream *stream);
 
 // A new frame, in a working format like the given one, that looks right with no display matrix.

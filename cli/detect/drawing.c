@@ -80,7 +80,8 @@ static bool joins_inputs(const detect_drawing *drawing)
     return !drawing->is_folder && drawing->sources->count > 1;
 }
 
-static bool start_file(detect_drawing *drawing, size_t index, io_timing timing, const AVFrame *frame)
+static bool start_file(detect_drawing *drawing, size_t index, io_timing timing,
+                       const AVFrame *frame)
 {
     const io_source *target = &drawing->targets.items[drawing->is_folder ? index : 0];
     if (joins_inputs(drawing))

@@ -130,7 +130,7 @@ static bool next_result(search *work, const char *path, AVFrame **frame, frame_r
 {
     fov_status status = FOV_OK;
     io_divert_failure(&work->input_fault);
-    if (io_feed_next(work->feed, frame) && *frame &&
+    if (!io_feed_next(work->feed, frame) || !*frame ||
         !search_frame(work, path, *frame, &result->found, &status))
         av_frame_free(frame);
     io_divert_failure(NULL);

@@ -136,14 +136,15 @@ static void average(eval_curve *curve)
 
 bool eval_trace_curve(const eval_images *images, double aspect, eval_curve *curve)
 {
-    *curve = (eval_curve){calloc(images->found.count + 1, sizeof(eval_point)),
-                          .images = images->count};
+    *curve =
+        (eval_curve){calloc(images->found.count + 1, sizeof(eval_point)), .images = images->count};
     label *labels = calloc(images->truth.count + 1, sizeof *labels);
     detection *detections = calloc(images->found.count + 1, sizeof *detections);
     const bool allocated = curve->points && labels && detections;
     size_t count = 0;
     for (size_t i = 0; allocated && i < images->count; i++)
-        count += judge_image(&images->items[i], aspect, labels, detections + count, &curve->objects);
+        count +=
+            judge_image(&images->items[i], aspect, labels, detections + count, &curve->objects);
     if (allocated && curve->objects) {
         sweep(detections, count, curve);
         average(curve);

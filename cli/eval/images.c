@@ -23,8 +23,8 @@ static bool add_key(io_box *row)
     TRY(text);
     const char *stem = without_folder(text), *dot = strrchr(stem, '.');
     char *both;
-    const int length =
-        asprintf(&both, "%.*s%c%s", (int)(dot ? (size_t)(dot - stem) : strlen(stem)), stem, 0, text);
+    const int length = asprintf(&both, "%.*s%c%s", (int)(dot ? (size_t)(dot - stem) : strlen(stem)),
+                                stem, 0, text);
     free(text);
     if (length < 0)
         return FAIL("out of memory for a file name");
@@ -67,22 +67,30 @@ static size_t count_like(const io_boxes *boxes, size_t from, const io_box *like)
     return end - from;
 }
 
-// A note or a total under the table would count as one more image, and so lower the result.
+static bool has_extension(const char *name)
+{
+    const char *dot = strrchr(without_folder(name), '.');
+    return dot && dot[1] && !strchr(dot, ' ');
+}
+
+// A note, or a total under the table, would count as one more image.
 static bool check_no_notes(const char *path, const io_boxes *truth)
 {
     const io_box *note = NULL;
+    bool names_have_extensions = false;
     for (size_t i = 0; i < truth->count; i++) {
         const io_box *row = &truth->rows[i];
-        const char *dot = strrchr(without_folder(row->image), '.');
-        if (dot && dot[1] && !strchr(dot, ' '))
-            continue;
-        if (!row->is_empty)
-            return true;  // This table's names have no extensions.
-        note = row;
+        if (has_extension(row->image))
+            names_have_extensions |= !row->is_empty;
+        else if (row->is_empty || i + 1 == truth->count)
+            note = row;
+        else
+            return true;
     }
-    return !note || FAIL("%s:%d: '%.60s' has no box and no extension; remove the line if it is a "
-                         "note, or give the image's full name",
-                         path, note->line, note->image);
+    return !note || !names_have_extensions ||
+           FAIL("%s:%d: '%.60s' lacks the extension that other images have; add it, or remove the "
+                "line if it is a note or a total",
+                path, note->line, note->image);
 }
 
 static void warn_of_namesakes(const char *path, const io_boxes *boxes)
@@ -103,6 +111,10 @@ static bool not_in_truth(const char *truth, const char *found, const eval_images
     if (row->frame && !images->truth.has_frames)
         return FAIL("%s:%d: is of frame %d, but %s has no frame column", found, row->line,
                     row->frame, truth);
+    if (images->line_not_utf8)
+        return FAIL(
+            "%s:%d: image '%s' is not in %s; line %d there is not UTF-8, so save it as that", found,
+            row->line, written_name(row), truth, images->line_not_utf8);
     char frame[32] = "";
     if (images->truth.has_frames)
         snprintf(frame, sizeof frame, "frame %d of ", row->frame);
@@ -139,6 +151,9 @@ bool eval_images_load(const char *truth, const char *found, eval_images *images)
     TRY(io_boxes_load(truth, IO_BOX_IGNORE | (images->found.has_frames ? IO_BOX_FRAME : 0),
                       &images->truth));
     TRY(check_no_notes(truth, &images->truth));
+    for (size_t i = 0; i < images->truth.count && !images->line_not_utf8; i++)
+        if (!io_name_is_text(images->truth.rows[i].image))
+            images->line_not_utf8 = images->truth.rows[i].line;
     TRY(sort_by_image(&images->truth) && sort_by_image(&images->found));
     TRY(pair_up(truth, found, images));
     warn_of_namesakes(truth, &images->truth);

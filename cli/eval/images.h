@@ -14,6 +14,7 @@ typedef struct eval_images {
     eval_image *items;  // One for each image of the truth.
     size_t count;
     io_boxes truth, found;
+    int line_not_utf8;  // One of the truth's, or 0.
 } eval_images;
 
 // Images match by their names without folder and extension, and by frame if both tables have that

@@ -36,8 +36,8 @@ static void write_axes(FILE *stream)
     for (int power = -3; power <= 1; power++) {
         const double value = pow(10, power), x = x_of(value);
         fprintf(stream, "<path d=\"M%g %dV%d\" stroke=\"#ccc\"/>\n", x, TOP, BOTTOM);
-        fprintf(stream, "<text x=\"%g\" y=\"%d\" text-anchor=\"middle\">%g</text>\n", x, BOTTOM + 20,
-                value);
+        fprintf(stream, "<text x=\"%g\" y=\"%d\" text-anchor=\"middle\">%g</text>\n", x,
+                BOTTOM + 20, value);
     }
     const int percents[] = {1, 2, 3, 5, 10, 20, 30, 50, 70, 100};
     for (size_t i = 0; i < sizeof percents / sizeof *percents; i++) {
@@ -57,7 +57,8 @@ static void write_axes(FILE *stream)
 // a pixel are joined, which bounds the file's size.
 static void write_curve(FILE *stream, const eval_curve *curve)
 {
-    fputs("<polyline fill=\"none\" stroke=\"" CURVE_COLOUR "\" stroke-width=\"2\" points=\"", stream);
+    fputs("<polyline fill=\"none\" stroke=\"" CURVE_COLOUR "\" stroke-width=\"2\" points=\"",
+          stream);
     double y = TOP;
     bool started = false;
     for (size_t i = 0; i < curve->count; i++) {
@@ -91,12 +92,13 @@ bool eval_write_plot(FILE *stream, const eval_curve *curve, const char *name)
             "viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"13\" fill=\"#222\">\n"
             "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
             WIDTH, HEIGHT, WIDTH, HEIGHT);
-    fprintf(stream, "<text x=\"%d\" y=\"30\" font-size=\"18\">Log-average miss rate %.2f%%</text>\n",
-            LEFT, 100 * curve->log_average);
+    fprintf(stream,
+            "<text x=\"%d\" y=\"30\" font-size=\"18\">Log-average miss rate %.2f%%</text>\n", LEFT,
+            100 * curve->log_average);
     fprintf(stream, "<text x=\"%d\" y=\"52\">", LEFT);
     io_write_xml_text(stream, text);
-    fprintf(stream, ": %zu images, %zu objects. The nine dots are averaged.</text>\n", curve->images,
-            curve->objects);
+    fprintf(stream, ": %zu images, %zu objects. The nine dots are averaged.</text>\n",
+            curve->images, curve->objects);
     free(text);
     write_axes(stream);
     write_curve(stream, curve);

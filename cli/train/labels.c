@@ -2,6 +2,7 @@
 
 #include "io/failure.h"
 #include "io/path.h"
+#include "io/table/name.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,7 +35,8 @@ static bool locate(const char *table, const char *folder, io_box *box)
     TRY(try_name(folder, box->image, &path));
     TRY(try_name(folder, io_path_base_name(box->image), &path));
     if (!path)
-        return FAIL("%s:%d: there is no image '%s' in %s", table, box->line, box->image, folder);
+        return FAIL("%s:%d: there is no image '%s' in %s%s", table, box->line, box->image, folder,
+                    io_name_is_text(box->image) ? "" : "; save the table as UTF-8");
     free(box->image);
     box->image = path;
     return true;

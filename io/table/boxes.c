@@ -164,15 +164,17 @@ bool io_boxes_load(const char *path, unsigned columns, io_boxes *boxes)
 {
     *boxes = (io_boxes){0};
     const bool is_pipe = !strcmp(path, "-");
+    const char *name = is_pipe ? "standard input" : path;
     FILE *file = is_pipe ? stdin : fopen(path, "rb");
     if (!file)
-        return FAIL("%s: cannot read: %s", path, strerror(errno));
+        return FAIL("%s: cannot read: %s", name, strerror(errno));
     // A pipe's size is not known, and pages that are not touched cost nothing.
     const size_t room = (size_t)IO_CSV_MAX_BYTES + 1;
     char *bytes = malloc(room);
     const size_t size = bytes ? fread(bytes, 1, room, file) : 0;
-    const bool loaded = bytes && !ferror(file) ? io_boxes_parse(path, bytes, size, columns, boxes)
-                                               : FAIL("%s: cannot read: %s", path, strerror(errno));
+    const bool loaded = bytes && !ferror(file) ? io_boxes_parse(is_pipe ? "standard input" : path,
+                                                                bytes, size, columns, boxes)
+                                               : FAIL("%s: cannot read: %s", name, strerror(errno));
     free(bytes);
     if (!is_pipe)
         fclose(file);

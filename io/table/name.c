@@ -26,6 +26,15 @@ static int character_length(const unsigned char *bytes)
     return code < least[length] || code > 0x10ffff || is_surrogate || is_mark ? 0 : length;
 }
 
+bool io_name_is_text(const char *name)
+{
+    for (int length; *name; name += length) {
+        length = character_length((const unsigned char *)name);
+        TRY(length);
+    }
+    return true;
+}
+
 char *io_name_as_text(const char *name)
 {
     char *text = malloc(3 * strlen(name) + 1), *to = text;

@@ -2,11 +2,15 @@
 #ifndef FOV_IO_TABLE_NAME_H
 #define FOV_IO_TABLE_NAME_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 // A new string, to be freed, in which bytes that are not UTF-8, and control characters but for tabs
 // and line breaks, are spelled like %E9. Doing it twice changes nothing. NULL on failure.
 char *io_name_as_text(const char *name);
+
+// Whether that would leave the name as it is.
+bool io_name_is_text(const char *name);
 
 // These take such text.
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import clips
 import pytest
+import signs
 
 
 class Command:
@@ -29,6 +30,10 @@ class Command:
 
     def calc(self, *arguments, **options):
         return self.succeeds("calc", *arguments, **options)
+
+    def detect(self, *arguments, **options):
+        """The rows of the CSV on standard output."""
+        return signs.parse(self.succeeds("detect", *arguments, **options))
 
     def refuses(self, *arguments, saying, status=1, **options):
         """Expects one line that names the cause, and the current folder as it was."""
@@ -58,6 +63,19 @@ def command():
 def clip(tmp_path_factory):
     """clips.scene() as a lossless file, for tests that need any clip."""
     return clips.write(tmp_path_factory.mktemp("shared") / "in.mkv")
+
+
+@pytest.fixture(scope="session")
+def lessons(tmp_path_factory):
+    """A folder to train on, with train.csv, train/ and neg/."""
+    return signs.write_lessons(tmp_path_factory.mktemp("lessons"))
+
+
+@pytest.fixture(scope="session")
+def model(command, lessons):
+    """A model that finds signs."""
+    command.succeeds("train", *signs.training(lessons), "--trees", 64, "-o", lessons / "signs.fovc")
+    return lessons / "signs.fovc"
 
 
 @pytest.fixture(autouse=True)
