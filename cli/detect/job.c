@@ -125,10 +125,11 @@ static bool search_frame(search *work, const char *path, const AVFrame *frame,
     return *status == FOV_OK || FAIL("%s: %s", path, fov_last_error());
 }
 
-// *frame is NULL at the input's end, and after its fault.
+// There is no frame and nothing found at the input's end, and after its fault.
 static bool next_result(search *work, const char *path, AVFrame **frame, frame_result *result)
 {
     fov_status status = FOV_OK;
+    result->found = NULL;
     io_divert_failure(&work->input_fault);
     if (!io_feed_next(work->feed, frame) || !*frame ||
         !search_frame(work, path, *frame, &result->found, &status))
@@ -160,7 +161,7 @@ static bool search_frames(search *work, size_t index, const char *name)
     for (frame_result result = {name};; result.frame++) {
         AVFrame *frame;
         TRY(next_result(work, work->sources.items[index].path, &frame, &result));
-        if (!frame)
+        if (!result.found)
             return true;
         const bool delivered = deliver(work, index, frame, &result);
         av_frame_free(&frame);

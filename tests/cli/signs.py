@@ -96,6 +96,7 @@ def assert_at(rows, places):
     for row, place in zip(sorted(rows, key=lambda row: row["x"]), sorted(places), strict=True):
         x, y, scale = (*place, 1)[:3]
         size = np.array([WIDTH, HEIGHT]) * scale
+        found_size = np.array([row["width"], row["height"]])
         corner = np.array([row["x"], row["y"]])
         assert (abs(corner - [x, y]) < size / 5).all(), row
-        assert (abs(corner + [row["width"], row["height"]] - [x, y] - size) < size / 5).all(), row
+        assert (abs(corner + found_size - [x, y] - size) < size / 5).all(), row
