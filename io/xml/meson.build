@@ -32,5 +32,6 @@ if get_option('library')
     xml_shared,
     description: 'Loads OpenCV\'s soft cascades into Foveal',
     requires: 'foveal',
+    requires_private: ['expat', 'zlib'],
   )
 endif
