@@ -53,12 +53,14 @@ static char *specialise(const fov_device *device, const gpu_kernel *kernel)
     for (int i = 0; i < GPU_MAX_DEFINES && kernel->defines[i].name; i++)
         length += (size_t)snprintf(defines + length, sizeof defines - length, "#define %.64s %d\n",
                                    kernel->defines[i].name, kernel->defines[i].value);
+    // A source that never asks is the same kernel either way.
+    const bool shuffles = device->info.has_shuffle && strstr(kernel->source->text, "HAS_SHUFFLE");
     char *text;
     if (asprintf(&text,
                  "// %s; %s; %s.\n#define FOR_REAL_GPU %d\n#define HAS_F64 %d\n"
                  "#define HAS_SHUFFLE %d\n#define WARP %d\n%s%s",
                  device->description, device->driver, device->compile_options, device->info.is_gpu,
-                 device->info.has_f64, device->info.has_shuffle, device->warp_size, defines,
+                 device->info.has_f64, shuffles, device->warp_size, defines,
                  kernel->source->text) < 0)
         return NULL;
     return text;

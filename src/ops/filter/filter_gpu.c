@@ -9,7 +9,7 @@
 extern const gpu_source fov_small_filter_source, fov_wide_filter_source;
 
 enum {
-    MOST_ROWS = 8,      // Of a thread.
+    MOST_ROWS = 8,      // Of a thread. With few to share, more groups matter more.
     LARGEST_FUSED = 9,  // Beyond it, the rows that threads share cost more than a second launch.
     WIDEST_HALO = 192,  // In elements.
 };
@@ -92,14 +92,14 @@ static small_shape shape_of(const fov_device *device, const filter_pass *pass)
         return shape;
 
     // A thread's totals, or a median's sorted rows, must fit in its registers.
-    const int most_numbers = plan->kind != KIND_MEDIAN ? 8 : width == 3 ? 4 : 2;
+    const int most_numbers = plan->kind != KIND_MEDIAN || (width == 3 && shape.paired) ? 8 : width == 3 ? 4 : 2;
     shape.elements = MAX_OF(4, MIN_OF(TILE_PIECE / MAX_OF(in, out), most_numbers << shape.paired));
     shape.staged = is_skewed(plan->dst) || plan->dst->width * channels % shape.elements;
 
     const int pixel = channels * in;
     const int in_bytes = TILE_MARGIN(plan->anchor_x * pixel) + TILE_LANES * shape.elements * in +
                          TILE_MARGIN((width - 1 - plan->anchor_x) * pixel);
-    for (shape.rows = most_rows(device, MOST_ROWS); shape.rows > 0; shape.rows /= 2) {
+    for (shape.rows = most_rows(device, height == 3 ? MOST_ROWS / 2 : MOST_ROWS); shape.rows > 0; shape.rows /= 2) {
         const int rows = TILE_WARPS * shape.rows;
         if (MAX_OF((rows + height - 1) * in_bytes, rows * TILE_LANES * shape.elements * out) <=
             TILE_MOST_BYTES)
@@ -108,15 +108,16 @@ static small_shape shape_of(const fov_device *device, const filter_pass *pass)
     return shape;
 }
 
-// Adding mirrored taps first spares the multiplier, which is slow for integers.
-static bool is_mirrored(const filter_plan *plan)
+static int kind_of_weights(const filter_plan *plan)
 {
     const filter_window *window = plan->windows;
+    if (!window->weights)
+        return WEIGHTS_ONES;
     bool mirrored = plan->kind == KIND_SUM && !fov_depth_is_float(plan->number);
     for (int i = 0; mirrored && i < window->width * window->height; i++)
         mirrored = window_weight(window, i) ==
                    window_weight(window, i + window->width - 1 - 2 * (i % window->width));
-    return mirrored;
+    return mirrored ? WEIGHTS_MIRRORED : WEIGHTS_ANY;
 }
 
 static fov_status launch_small(fov_queue *queue, const filter_pass *pass, small_shape shape)
@@ -154,7 +155,7 @@ static fov_status launch_small(fov_queue *queue, const filter_pass *pass, small_
                                 {"ROWS", shape.rows},
                                 {"SKEWED_IN", is_skewed(plan->src)},
                                 {"STAGED", shape.staged},
-                                {"MIRRORED", is_mirrored(plan)}}};
+                                {"WEIGHTS", kind_of_weights(plan)}}};
     tile_images images = images_of(pass);
     const fov_grid grid =
         cover_with_tiles(&images, TILE_LANES * shape.elements, TILE_WARPS * shape.rows);

@@ -18,6 +18,11 @@
 #define FINISH_HIGH_BYTE 4   // 16 bits over 256.
 #define FINISH_THIRD_BYTE 5  // 24 bits over 65536, where only the totals across have 16.
 
+// What spares the multiplier, which is slow for integers.
+#define WEIGHTS_ANY 0
+#define WEIGHTS_MIRRORED 1  // Across.
+#define WEIGHTS_ONES 2
+
 // The numbers of a launch, as bits in the depth of the arithmetic.
 typedef struct filter_numbers {
     uint32_t start[2];  // Of the last window. A sum before it starts at 0.

@@ -96,6 +96,9 @@ static fov_status morphology(fov_queue *queue, int kind, const fov_image *src,
         return FAIL(FOV_ERR_ARGUMENT, "element: is 0 everywhere");
     if (taps < width * height)
         return run_element(queue, plan, element, width, height, iterations);
+    // A rectangle that crosses the edge holds the edge's pixels anyway, and these are quicker.
+    if (plan.border == FOV_BORDER_CONSTANT && !options.border_value)
+        plan.border = FOV_BORDER_REPLICATE;
     return run_rectangle(queue, plan, width, height, iterations);
 }
 
