@@ -1,0 +1,1 @@
+cases += files('gemm.c')
