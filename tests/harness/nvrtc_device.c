@@ -94,29 +94,35 @@ static fov_status order(fov_device *device, void *later, void *earlier)
     return FOV_OK;
 }
 
+static void leave_only_the_compiler(fov_backend *backend)
+{
+    backend->allocate = fov_cpu_backend.allocate;
+    backend->free = fov_cpu_backend.free;
+    backend->create_stream = create_stream;
+    backend->destroy_stream = destroy_stream;
+    backend->finish = finish;
+    backend->order = order;
+    backend->copy = copy;
+    backend->launch = launch;
+}
+
 static fov_device *opened;
 
 fov_status open_nvrtc_device(fov_device **device)
 {
-    static fov_backend backend = {
-        .name = "nvrtc",
-        .memory_is_address = true,
-        .open = open_device,
-        .create_stream = create_stream,
-        .destroy_stream = destroy_stream,
-        .finish = finish,
-        .order = order,
-        .copy = copy,
-        .compile = compile,
-        .load = load,
-        .find = find,
-        .launch = launch,
-    };
-    backend.allocate = fov_cpu_backend.allocate;
-    backend.free = fov_cpu_backend.free;
+    static fov_backend backend = {"nvrtc", true, .open = open_device, .compile = compile, .load = load, .find = find};
+    leave_only_the_compiler(&backend);
     TRY(fov_device_open(&backend, 0, &opened));
     *device = opened;
     return FOV_OK;
+}
+
+void only_compile_on(test_target *target)
+{
+    target->idle_backend = *target->device->backend;
+    leave_only_the_compiler(&target->idle_backend);
+    target->device->backend = &target->idle_backend;
+    target->compile_only = true;
 }
 
 const char *source_not_compiled(void)

@@ -1,5 +1,5 @@
 // Usage: foveal-tests [--seed N] [--target PART,...] [--depth DEPTH] [--require TARGET]...
-//                     [PART OF A TEST'S NAME]
+//                     [--share I/N] [--compile-only] [PART OF A TEST'S NAME,...]
 #include "harness/runner.h"
 
 #include <inttypes.h>
@@ -26,6 +26,8 @@ typedef struct options {
     uint64_t seed;
     const char *test, *target;
     const char *depth;
+    unsigned long share, shares;  // Only every so many cases are run.
+    bool compile_only;
 } options;
 
 static test_definition *tests, **last_test = &tests;
@@ -147,12 +149,16 @@ static outcome run_on_target(const test_definition *test, const test_target *tar
             (depth == FOV_F64 && !target->device->info.has_f64))
             continue;
         for (int round = 0; round < rounds; round++) {
+            if ((seed_of(test, 0) % chosen->shares + 7 * depth + round) % chosen->shares != chosen->share)
+                continue;
             result_key = ((uint64_t)depth << 20 | (uint64_t)round) << 20;
             test_case t = {target->device, .depth = depth, .round = round,
                            .compile_only = target->compile_only,
                            .random_state = seed_of(test, seed) ^ result_key};
             const outcome ended = run_case(test, target, &t);
             clean_up(&t);
+            if (chosen->compile_only)
+                continue;
             if (ended == SKIPPED)
                 printf("skipped %s on %s: %s\n", test->name, target->name, reason);
             if (ended == FAILED)
@@ -182,7 +188,7 @@ static void run_tests(const options *chosen, int *tally)
 {
     const test_target plain_cpu = {"cpu", fov_cpu_device()};
     for (const test_definition *test = tests; test; test = test->next) {
-        if (!strstr(test->name, chosen->test))
+        if (!holds_any_part(test->name, chosen->test))
             continue;
         result_count = 0;
         for (int i = 0; i < (test->on_each_target ? target_count : 1); i++) {
@@ -210,7 +216,7 @@ int main(int argc, char **argv)
         printf(" %s", targets[i].name);
     printf("\n");
 
-    options chosen = {1, "", "", ""};
+    options chosen = {1, "", "", "", 0, 1};
     int tally[OUTCOMES] = {0};
     for (int i = 1; i < argc; i++) {
         const bool has_value = i + 1 < argc;
@@ -220,6 +226,12 @@ int main(int argc, char **argv)
             chosen.target = argv[++i];
         } else if (!strcmp(argv[i], "--depth") && has_value) {
             chosen.depth = argv[++i];
+        } else if (!strcmp(argv[i], "--share") && has_value) {
+            char *slash;
+            chosen.share = strtoul(argv[++i], &slash, 10);
+            chosen.shares = MAX_OF(strtoul(slash + (*slash != 0), NULL, 10), 1);
+        } else if (!strcmp(argv[i], "--compile-only")) {
+            chosen.compile_only = true;
         } else if (!strcmp(argv[i], "--require") && has_value) {
             if (!has_target(argv[++i])) {
                 printf("FAILED: there is no %s target\n", argv[i]);
@@ -229,9 +241,14 @@ int main(int argc, char **argv)
             chosen.test = argv[i];
         }
     }
+    for (int i = 0; chosen.compile_only && i < target_count; i++)
+        if (!targets[i].isa)
+            only_compile_on(&targets[i]);
     run_tests(&chosen, tally);
+    if (chosen.compile_only)
+        return 0;
 
-    if (!*chosen.test && !*chosen.target && !*chosen.depth && has_target("nvrtc") &&
+    if (!*chosen.test && !*chosen.target && !*chosen.depth && chosen.shares == 1 && has_target("nvrtc") &&
         source_not_compiled()) {
         printf("FAILED: no test makes NVRTC compile %s\n", source_not_compiled());
         tally[FAILED]++;

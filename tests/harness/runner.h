@@ -11,6 +11,7 @@ typedef struct test_target {
     int threads;
     int max_rounds;  // Or 0. Further rounds often mean further kernels to compile.
     bool compile_only;
+    fov_backend idle_backend;
 } test_target;
 
 // All that this machine has. Says on stdout what it lacks.
@@ -18,6 +19,9 @@ int find_targets(test_target *targets, int room);
 
 // A device whose kernels NVRTC compiles and nothing runs.
 fov_status open_nvrtc_device(fov_device **device);
+
+// Makes a real device behave likewise, which fills the disk cache without taking turns on the GPU.
+void only_compile_on(test_target *target);
 
 // A kernel file that no test has compiled on such a device, or NULL.
 const char *source_not_compiled(void);
