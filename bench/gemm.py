@@ -15,7 +15,12 @@ from timing import microseconds
 
 import foveal
 
-KINDS = {"f32": ("float32", ()), "f64": ("float64", ()), "c32": ("float32", (2,)), "c64": ("float64", (2,))}
+KINDS = {
+    "f32": ("float32", ()),
+    "f64": ("float64", ()),
+    "c32": ("float32", (2,)),
+    "c64": ("float64", (2,)),
+}
 
 
 def time_product(kind: str, side: int, device: str, table: Table) -> None:
@@ -34,15 +39,22 @@ def time_product(kind: str, side: int, device: str, table: Table) -> None:
         np.testing.assert_allclose((got if on_cpu else got.numpy())[:, :1], column, 0, 1e-5 * side)
     if on_cpu:
         calls["cv2"] = partial(cv2.gemm, a, b, 1, None, 0, a.copy())
-        whole = (each.view(np.result_type(dtype, "c8"))[..., 0] if parts else each for each in (a, b, dst))
+        whole = (
+            each.view(np.result_type(dtype, "c8"))[..., 0] if parts else each
+            for each in (a, b, dst)
+        )
         calls["NumPy"] = partial(np.matmul, *whole)
 
-    # One at a time, with a pause: an OpenBLAS's threads spin on after a call, and would slow the next.
+    # An OpenBLAS's threads spin on after a call, so each contender has its turn after a pause.
     times = {}
     for name, call in calls.items():
         time.sleep(0.15 * (on_cpu and side > 32))
         (times[name],) = microseconds([[call]], foveal.synchronize, 0.01, 5)
-    ratios = {"cv2": times["cv2"] / times["ours"], "own:NumPy": times["NumPy"] / times["own"]} if on_cpu else {}
+    ratios = (
+        {"cv2": times["cv2"] / times["ours"], "own:NumPy": times["NumPy"] / times["own"]}
+        if on_cpu
+        else {}
+    )
     if "blas" in times:
         ratios["own:BLAS"] = times["blas"] / times["own"]
     table.add(f"{kind} {side}x{side}", times["ours"], ratios)

@@ -8,7 +8,7 @@ import argparse
 import ctypes
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -36,28 +36,44 @@ def wait() -> None:
     cv2.ocl.finish()
 
 
-def to_torch(array: Any) -> torch.Tensor:
-    return torch.from_numpy(array).cuda()
-
-
 def to_foveal(array: Any) -> foveal.Image:
     return foveal.upload(array, "cuda")
 
 
-def copies(arrays: list[Any], dst: Any, place: Callable[[Any], Any]) -> list[tuple[list[Any], Any]]:
-    """Sets of inputs and dst."""
-
-    def place_dst() -> Any:
-        if isinstance(dst, tuple):
-            return tuple(map(place, dst))
-        return None if dst is None else place(dst)
-
-    return [([place(array) for array in arrays], place_dst()) for _ in range(SETS)]
+def to_opencl(array: Any) -> foveal.Image:
+    return foveal.upload(array, "opencl")
 
 
-def plain_copies(arrays: list[Any], dst: Any) -> list[Call]:
+placed: dict[tuple[str, Any], list[list[Any]]] = {}
+
+
+def input_sets(
+    row: Row, arrays: Callable[[], list[Any]], place: Callable[[Any], Any]
+) -> list[list[Any]]:
+    """Rows of plain noise share theirs, which take longer to place than to time."""
+    key = row.inputs, place
+    if row.make or row.reads_dst:
+        return [[place(array) for array in arrays()] for _ in range(SETS)]
+    if key not in placed:
+        placed[key] = [[place(array) for array in arrays()] for _ in range(SETS)]
+    return placed[key]
+
+
+def bind(row: Row, cv: Any, inputs: list[Any]) -> tuple[Call, Any]:
+    """The call, and the dst that it writes."""
+    dst = None if row.reduces or row.reads_dst else row.call(cv, *inputs, None)
+    return partial(row.call, cv, *inputs, dst), dst
+
+
+def as_tensors(images: Any) -> Any:
+    if isinstance(images, tuple | list):
+        return type(images)(map(as_tensors, images))
+    return None if images is None else torch.from_dlpack(images)
+
+
+def plain_copies(inputs: list[torch.Tensor], dst: Any) -> list[Call]:
     outputs = () if dst is None else dst if isinstance(dst, tuple) else (dst,)
-    half = sum(array.nbytes for array in (*arrays, *outputs)) // 2
+    half = sum(tensor.nbytes for tensor in (*inputs, *outputs)) // 2
     pairs = torch.empty(SETS, 2, half // 256 * 256, dtype=torch.uint8, device="cuda")
     # Tensor.copy_ takes the host longer than a small copy takes the device.
     copy = ctypes.CDLL("libcuda.so.1").cuMemcpyDtoDAsync_v2
@@ -70,21 +86,18 @@ def plain_copies(arrays: list[Any], dst: Any) -> list[Call]:
 
 
 def time_row(family: ModuleType, row: Row, peers: list[str]) -> dict[str, float]:
-    arrays = row.make_inputs(*SIZE)
-    dst = None if row.reduces or row.reads_dst else row.call(foveal.cv, *arrays, None)
-    ways = {
-        "ours": (foveal.cv, to_foveal),
-        "UMat": (cv2, cv2.UMat),
-        "OpenCL": (foveal.cv, partial(foveal.upload, device="opencl")),
-    }
-    contenders: dict[str, list[Call]] = {
-        name: [partial(row.call, cv, *inputs, to) for inputs, to in copies(arrays, dst, place)]
-        for name, (cv, place) in ways.items()
-        if name in ("ours", *peers)
-    }
-    tensors = copies(arrays, dst, to_torch)
+    arrays = cache(partial(row.make_inputs, *SIZE))
+    ours = [
+        (inputs, *bind(row, foveal.cv, inputs)) for inputs in input_sets(row, arrays, to_foveal)
+    ]
+    contenders: dict[str, list[Call]] = {"ours": [call for _, call, _ in ours]}
+    for name, cv, place in ("UMat", cv2, cv2.UMat), ("OpenCL", foveal.cv, to_opencl):
+        if name in peers:
+            contenders[name] = [bind(row, cv, each)[0] for each in input_sets(row, arrays, place)]
+
+    tensors = [(as_tensors(inputs), as_tensors(dst)) for inputs, _, dst in ours]
     if "copy" in peers:
-        contenders["copy"] = plain_copies(arrays, dst)
+        contenders["copy"] = plain_copies(*tensors[0])
     if "NPP" in peers and (written := getattr(family, "NPP", {}).get(row.label)):
         contenders["NPP"] = [npp_peer.bind(written, *each) for each in tensors]
     if "torch" in peers and row.name in torch_peer.CALLS:

@@ -30,8 +30,11 @@ def microseconds(
 
     counts = []
     for calls in contenders:
-        time_calls(calls, len(calls))  # Compiles kernels, and touches memory.
-        counts.append(max(len(calls), int(seconds / time_calls(calls, len(calls)))))
+        time_calls(calls, 1)  # Compiles kernels.
+        is_slow = time_calls(calls, 1) > seconds  # Then no cache matters.
+        counts.append(
+            1 if is_slow else max(len(calls), int(seconds / time_calls(calls, len(calls))))
+        )
     times = [
         [time_calls(*pair) for pair in zip(contenders, counts, strict=True)] for _ in range(rounds)
     ]

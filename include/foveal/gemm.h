@@ -9,17 +9,18 @@
 typedef enum fov_gemm_engine {
     FOV_GEMM_AUTO,  // The BLAS for large matrices, if it is installed and takes their layout.
     FOV_GEMM_OWN,   // Foveal's kernel, whose results do not depend on the number of threads.
-    FOV_GEMM_BLAS,  // Returns FOV_ERR_UNAVAILABLE or FOV_ERR_UNSUPPORTED where AUTO could not use it.
+    FOV_GEMM_BLAS,  // Returns FOV_ERR_UNAVAILABLE or FOV_ERR_UNSUPPORTED where AUTO could not use
+                    // it.
 } fov_gemm_engine;
 
 typedef struct fov_gemm_params {
-    size_t size;  // Set by FOV_PARAMS.
+    size_t size;                                 // Set by FOV_PARAMS.
     bool transpose_a, transpose_b, transpose_c;  // Complex numbers are not conjugated.
     fov_gemm_engine engine;
 } fov_gemm_params;
 
-// dst = alpha * a * b + beta * c, as cv::gemm. A matrix is an image of f32 or f64, with one channel,
-// or two for complex numbers. An operand's batch is dst's, or 1 to serve every product.
+// dst = alpha * a * b + beta * c, as cv::gemm. A matrix is an image of f32 or f64, with one
+// channel, or two for complex numbers. An operand's batch is dst's, or 1 to serve every product.
 //
 // Sums are in the matrices' depth. Their order, and so their rounding, differs between devices and
 // engines, but not between runs. c may be NULL, and is not looked at if beta is 0. dst may be any

@@ -7,7 +7,8 @@ static bool has_shape(py_call *call, const char *name, const array_layout *layou
     const int64_t rows = layout->axes > 1 ? layout->shape[0] : 1;
     const int64_t columns = layout->axes > 0 ? layout->shape[layout->axes > 1] : 0;
     if (layout->axes > 3 || (layout->axes == 3 && layout->shape[2] != 1) || rows < 1 || columns < 1)
-        return fail(call, PyExc_ValueError, "%s: must have one or two axes, and not be empty", name);
+        return fail(call, PyExc_ValueError, "%s: must have one or two axes, and not be empty",
+                    name);
     if (rows * columns > FOV_MAX_WINDOW_AREA)
         return fail(call, PyExc_ValueError, "%s: has over %d numbers", name, FOV_MAX_WINDOW_AREA);
     return true;

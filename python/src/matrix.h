@@ -5,8 +5,8 @@
 #include "binding.h"
 
 typedef struct host_matrix {
-    double *numbers;  // Row after row.
-    int rows, columns;      // Both 0 if it could not be read.
+    double *numbers;    // Row after row.
+    int rows, columns;  // Both 0 if it could not be read.
 } host_matrix;
 
 // Takes whatever NumPy makes numbers of. One axis is a row. given may be NULL.

@@ -110,7 +110,8 @@ static fov_device *opened;
 
 fov_status open_nvrtc_device(fov_device **device)
 {
-    static fov_backend backend = {"nvrtc", true, .open = open_device, .compile = compile, .load = load, .find = find};
+    static fov_backend backend = {
+        "nvrtc", true, .open = open_device, .compile = compile, .load = load, .find = find};
     leave_only_the_compiler(&backend);
     TRY(fov_device_open(&backend, 0, &opened));
     *device = opened;

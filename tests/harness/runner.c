@@ -149,7 +149,8 @@ static outcome run_on_target(const test_definition *test, const test_target *tar
             (depth == FOV_F64 && !target->device->info.has_f64))
             continue;
         for (int round = 0; round < rounds; round++) {
-            if ((seed_of(test, 0) % chosen->shares + 7 * depth + round) % chosen->shares != chosen->share)
+            if ((seed_of(test, 0) % chosen->shares + 7 * depth + round) % chosen->shares !=
+                chosen->share)
                 continue;
             result_key = ((uint64_t)depth << 20 | (uint64_t)round) << 20;
             test_case t = {target->device, .depth = depth, .round = round,
@@ -248,8 +249,8 @@ int main(int argc, char **argv)
     if (chosen.compile_only)
         return 0;
 
-    if (!*chosen.test && !*chosen.target && !*chosen.depth && chosen.shares == 1 && has_target("nvrtc") &&
-        source_not_compiled()) {
+    if (!*chosen.test && !*chosen.target && !*chosen.depth && chosen.shares == 1 &&
+        has_target("nvrtc") && source_not_compiled()) {
         printf("FAILED: no test makes NVRTC compile %s\n", source_not_compiled());
         tally[FAILED]++;
     }

@@ -17,10 +17,16 @@ def assert_close(got, expected):
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 @pytest.mark.parametrize("parts", [(), (2,)])
 def test_matches_cv2(noise, dtype, parts):
-    for (m, k, n), flags in itertools.product([(1, 1, 1), (4, 4, 4), (3, 70, 1), (37, 300, 81)], range(8)):
+    for (m, k, n), flags in itertools.product(
+        [(1, 1, 1), (4, 4, 4), (3, 70, 1), (37, 300, 81)], range(8)
+    ):
         shapes = zip([(m, k), (k, n), (m, n)], (cv.GEMM_1_T, cv.GEMM_2_T, cv.GEMM_3_T), strict=True)
-        a, b, c = (noise((shape[::-1] if flags & flag else shape) + parts, dtype) for shape, flag in shapes)
-        assert_close(cv.gemm(a, b, 0.7, c, -90, flags=flags), cv2.gemm(a, b, 0.7, c, -90, flags=flags))
+        a, b, c = (
+            noise((shape[::-1] if flags & flag else shape) + parts, dtype) for shape, flag in shapes
+        )
+        assert_close(
+            cv.gemm(a, b, 0.7, c, -90, flags=flags), cv2.gemm(a, b, 0.7, c, -90, flags=flags)
+        )
 
 
 def test_large_views_of_any_layout(noise):

@@ -92,14 +92,17 @@ static small_shape shape_of(const fov_device *device, const filter_pass *pass)
         return shape;
 
     // A thread's totals, or a median's sorted rows, must fit in its registers.
-    const int most_numbers = plan->kind != KIND_MEDIAN || (width == 3 && shape.paired) ? 8 : width == 3 ? 4 : 2;
+    const int most_numbers = plan->kind != KIND_MEDIAN || (width == 3 && shape.paired) ? 8
+                             : width == 3                                              ? 4
+                                                                                       : 2;
     shape.elements = MAX_OF(4, MIN_OF(TILE_PIECE / MAX_OF(in, out), most_numbers << shape.paired));
     shape.staged = is_skewed(plan->dst) || plan->dst->width * channels % shape.elements;
 
     const int pixel = channels * in;
     const int in_bytes = TILE_MARGIN(plan->anchor_x * pixel) + TILE_LANES * shape.elements * in +
                          TILE_MARGIN((width - 1 - plan->anchor_x) * pixel);
-    for (shape.rows = most_rows(device, height == 3 ? MOST_ROWS / 2 : MOST_ROWS); shape.rows > 0; shape.rows /= 2) {
+    for (shape.rows = most_rows(device, height == 3 ? MOST_ROWS / 2 : MOST_ROWS); shape.rows > 0;
+         shape.rows /= 2) {
         const int rows = TILE_WARPS * shape.rows;
         if (MAX_OF((rows + height - 1) * in_bytes, rows * TILE_LANES * shape.elements * out) <=
             TILE_MOST_BYTES)

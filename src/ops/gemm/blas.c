@@ -24,9 +24,15 @@ typedef struct __attribute__((aligned(16))) complex_double {
     double real, imaginary;
 } complex_double;
 
-#define CBLAS(scalar) (int, int, int, int, int, int, scalar, const void *, int, const void *, int, scalar, void *, int)
-#define CUBLAS (void *, int, int, int, int, int, const void *, const void *, int, const void *, int, const void *, void *, int)
-#define CLBLAST(scalar) (int, int, int, size_t, size_t, size_t, scalar, void *, size_t, size_t, void *, size_t, size_t, scalar, void *, size_t, size_t, void **, void **)
+#define CBLAS(scalar)                                                                              \
+    (int, int, int, int, int, int, scalar, const void *, int, const void *, int, scalar, void *,   \
+     int)
+#define CUBLAS                                                                                     \
+    (void *, int, int, int, int, int, const void *, const void *, int, const void *, int,          \
+     const void *, void *, int)
+#define CLBLAST(scalar)                                                                            \
+    (int, int, int, size_t, size_t, size_t, scalar, void *, size_t, size_t, void *, size_t,        \
+     size_t, scalar, void *, size_t, size_t, void **, void **)
 
 // clang-format off
 #define OPENBLAS_API(X)                                                                            \
@@ -64,11 +70,30 @@ typedef struct blas_library {
     fov_outcome opening;
 } blas_library;
 
-#define NAMES_OF(API) (const char *const[]){API(LIBRARY_NAME) NULL}
+#define NAMES_OF(API)                                                                              \
+    (const char *const[])                                                                          \
+    {                                                                                              \
+        API(LIBRARY_NAME) NULL                                                                     \
+    }
 static blas_library libraries[] = {
-    {&fov_cpu_backend, "OpenBLAS", {"libopenblas.so.0"}, NAMES_OF(OPENBLAS_API), &openblas, PTHREAD_MUTEX_INITIALIZER},
-    {&fov_cuda_backend, "cuBLAS", {"libcublas.so.13", "libcublas.so.12"}, NAMES_OF(CUBLAS_API), &cublas, PTHREAD_MUTEX_INITIALIZER},
-    {&fov_opencl_backend, "CLBlast", {"libclblast.so.1"}, NAMES_OF(CLBLAST_API), &clblast, PTHREAD_MUTEX_INITIALIZER},
+    {&fov_cpu_backend,
+     "OpenBLAS",
+     {"libopenblas.so.0"},
+     NAMES_OF(OPENBLAS_API),
+     &openblas,
+     PTHREAD_MUTEX_INITIALIZER},
+    {&fov_cuda_backend,
+     "cuBLAS",
+     {"libcublas.so.13", "libcublas.so.12"},
+     NAMES_OF(CUBLAS_API),
+     &cublas,
+     PTHREAD_MUTEX_INITIALIZER},
+    {&fov_opencl_backend,
+     "CLBlast",
+     {"libclblast.so.1"},
+     NAMES_OF(CLBLAST_API),
+     &clblast,
+     PTHREAD_MUTEX_INITIALIZER},
 };
 
 static blas_library *library_of(fov_queue *queue)
@@ -87,10 +112,15 @@ static fov_status open_library(blas_library *library)
         return fov_outcome_report(&library->opening);
     pthread_mutex_lock(&library->lock);
     fov_status status = FOV_ERR_UNAVAILABLE;
-    for (const char *const *file = library->files; !library->tried && *file && status != FOV_OK; file++)
+    for (const char *const *file = library->files; !library->tried && *file && status != FOV_OK;
+         file++)
         status = fov_library_load(*file, library->function_names, library->functions);
     if (!library->tried)
-        fov_outcome_keep(&library->opening, status == FOV_OK ? FOV_OK : FAIL(FOV_ERR_UNAVAILABLE, "engine: %s is not installed (%s)", library->name, fov_last_error()));
+        fov_outcome_keep(&library->opening,
+                         status == FOV_OK
+                             ? FOV_OK
+                             : FAIL(FOV_ERR_UNAVAILABLE, "engine: %s is not installed (%s)",
+                                    library->name, fov_last_error()));
     library->tried = true;
     pthread_mutex_unlock(&library->lock);
     return fov_outcome_report(&library->opening);
@@ -101,16 +131,22 @@ static int leading_dimension(const fov_image *image)
 {
     const int64_t pixel = fov_pixel_bytes(image);
     const int64_t stride = image->height > 1 ? image->row_stride : fov_row_bytes(image);
-    const uint64_t places = fov_image_address(image) | (uint64_t)stride | (image->batch > 1 ? (uint64_t)image->batch_stride : 0);
-    return places % (uint64_t)pixel == 0 && stride >= fov_row_bytes(image) && stride / pixel <= INT32_MAX ? (int)(stride / pixel) : 0;
+    const uint64_t places = fov_image_address(image) | (uint64_t)stride |
+                            (image->batch > 1 ? (uint64_t)image->batch_stride : 0);
+    return places % (uint64_t)pixel == 0 && stride >= fov_row_bytes(image) &&
+                   stride / pixel <= INT32_MAX
+               ? (int)(stride / pixel)
+               : 0;
 }
 
 fov_status fov_blas_check(fov_queue *queue, const gemm_plan *plan)
 {
     if (!leading_dimension(plan->a) || !leading_dimension(plan->b) || !leading_dimension(plan->dst))
-        return FAIL(FOV_ERR_UNSUPPORTED, "engine: a BLAS needs rising rows, aligned to whole numbers");
+        return FAIL(FOV_ERR_UNSUPPORTED,
+                    "engine: a BLAS needs rising rows, aligned to whole numbers");
     if (fov_queue_device(queue)->index >= MOST_CUDA_DEVICES)
-        return FAIL(FOV_ERR_UNSUPPORTED, "engine: a BLAS serves only the first %d devices", MOST_CUDA_DEVICES);
+        return FAIL(FOV_ERR_UNSUPPORTED, "engine: a BLAS serves only the first %d devices",
+                    MOST_CUDA_DEVICES);
     return open_library(library_of(queue));
 }
 
@@ -118,10 +154,12 @@ bool fov_blas_pays(fov_queue *queue, const gemm_plan *plan)
 {
     // With an alpha of 0, a BLAS does not read the operands, and would hide their NaN.
     const bool on_cpu = fov_queue_is_cpu(queue);
-    if (gemm_multiplications(plan) < (on_cpu ? LEAST_ON_A_CPU : LEAST_ON_A_GPU) || plan->alpha == 0 || fov_blas_check(queue, plan) != FOV_OK)
+    if (gemm_multiplications(plan) < (on_cpu ? LEAST_ON_A_CPU : LEAST_ON_A_GPU) ||
+        plan->alpha == 0 || fov_blas_check(queue, plan) != FOV_OK)
         return false;
     // OpenBLAS takes a CPU that is newer than itself for a Prescott, and runs SSE3 on it.
-    return !on_cpu || (openblas.openblas_get_num_threads() <= fov_cpu_threads() && strcmp(openblas.openblas_get_corename(), "Prescott") != 0);
+    return !on_cpu || (openblas.openblas_get_num_threads() <= fov_cpu_threads() &&
+                       strcmp(openblas.openblas_get_corename(), "Prescott") != 0);
 }
 
 // One product of a batch. The kind counts S, D, C and Z.
@@ -135,21 +173,32 @@ typedef struct blas_call {
 
 #define IN_HOST_MEMORY(image) fov_row(&(image), 0, 0), leading_dimension(&(image))
 #define ROW_MAJOR_CALL(function, call, alpha, beta, PLACE, ...)                                    \
-    function(ROW_MAJOR, AS_IT_IS + (call)->transpose_a, AS_IT_IS + (call)->transpose_b, (call)->m, (call)->n, (call)->k, alpha, \
-             PLACE((call)->a), PLACE((call)->b), beta, PLACE((call)->dst) __VA_ARGS__)
+    function(ROW_MAJOR, AS_IT_IS + (call)->transpose_a, AS_IT_IS + (call)->transpose_b, (call)->m, \
+             (call)->n, (call)->k, alpha, PLACE((call)->a), PLACE((call)->b), beta,                \
+             PLACE((call)->dst) __VA_ARGS__)
 
 static fov_status call_openblas(const blas_call *c)
 {
     switch (c->kind) {
-    case 0: ROW_MAJOR_CALL(openblas.cblas_sgemm, c, c->single_alpha.real, c->single_beta.real, IN_HOST_MEMORY, ); break;
-    case 1: ROW_MAJOR_CALL(openblas.cblas_dgemm, c, c->alpha.real, c->beta.real, IN_HOST_MEMORY, ); break;
-    case 2: ROW_MAJOR_CALL(openblas.cblas_cgemm, c, &c->single_alpha, &c->single_beta, IN_HOST_MEMORY, ); break;
+    case 0:
+        ROW_MAJOR_CALL(openblas.cblas_sgemm, c, c->single_alpha.real, c->single_beta.real,
+                       IN_HOST_MEMORY, );
+        break;
+    case 1:
+        ROW_MAJOR_CALL(openblas.cblas_dgemm, c, c->alpha.real, c->beta.real, IN_HOST_MEMORY, );
+        break;
+    case 2:
+        ROW_MAJOR_CALL(openblas.cblas_cgemm, c, &c->single_alpha, &c->single_beta,
+                       IN_HOST_MEMORY, );
+        break;
     default: ROW_MAJOR_CALL(openblas.cblas_zgemm, c, &c->alpha, &c->beta, IN_HOST_MEMORY, ); break;
     }
     return FOV_OK;
 }
 
-#define IN_A_BUFFER(image) (image).buffer->memory, (size_t)((image).offset / fov_pixel_bytes(&(image))), (size_t)leading_dimension(&(image))
+#define IN_A_BUFFER(image)                                                                         \
+    (image).buffer->memory, (size_t)((image).offset / fov_pixel_bytes(&(image))),                  \
+        (size_t)leading_dimension(&(image))
 
 static fov_status call_clblast(fov_queue *queue, const blas_call *c)
 {
@@ -157,21 +206,28 @@ static fov_status call_clblast(fov_queue *queue, const blas_call *c)
     if (c->beta.real == 0)
         TRY(fov_assign(queue, FOV_SCALAR(0), &c->dst, NULL));
     void **stream = &queue->stream;
-    const int result = c->kind == 0   ? ROW_MAJOR_CALL(clblast.CLBlastSgemm, c, c->single_alpha.real, c->single_beta.real, IN_A_BUFFER, , stream, NULL)
-                       : c->kind == 1 ? ROW_MAJOR_CALL(clblast.CLBlastDgemm, c, c->alpha.real, c->beta.real, IN_A_BUFFER, , stream, NULL)
-                       : c->kind == 2 ? ROW_MAJOR_CALL(clblast.CLBlastCgemm, c, c->single_alpha, c->single_beta, IN_A_BUFFER, , stream, NULL)
-                                      : ROW_MAJOR_CALL(clblast.CLBlastZgemm, c, c->alpha, c->beta, IN_A_BUFFER, , stream, NULL);
+    const int result = c->kind == 0
+                           ? ROW_MAJOR_CALL(clblast.CLBlastSgemm, c, c->single_alpha.real,
+                                            c->single_beta.real, IN_A_BUFFER, , stream, NULL)
+                       : c->kind == 1 ? ROW_MAJOR_CALL(clblast.CLBlastDgemm, c, c->alpha.real,
+                                                       c->beta.real, IN_A_BUFFER, , stream, NULL)
+                       : c->kind == 2 ? ROW_MAJOR_CALL(clblast.CLBlastCgemm, c, c->single_alpha,
+                                                       c->single_beta, IN_A_BUFFER, , stream, NULL)
+                                      : ROW_MAJOR_CALL(clblast.CLBlastZgemm, c, c->alpha, c->beta,
+                                                       IN_A_BUFFER, , stream, NULL);
     return result ? FAIL(FOV_ERR_DRIVER, "CLBlast could not multiply: error %d", result) : FOV_OK;
 }
 
-#define AT_AN_ADDRESS(image) (uint8_t *)(image).buffer->memory + (image).offset, leading_dimension(&(image))
+#define AT_AN_ADDRESS(image)                                                                       \
+    (uint8_t *)(image).buffer->memory + (image).offset, leading_dimension(&(image))
 
 // cuBLAS has columns where we have rows, so it is asked for the transposed product.
 static fov_status call_cublas(fov_queue *queue, const blas_call *c)
 {
     static void *handles[MOST_CUDA_DEVICES];
     void **handle = &handles[queue->device->index];
-    int(*const kinds[]) CUBLAS = {cublas.cublasSgemm_v2, cublas.cublasDgemm_v2, cublas.cublasCgemm_v2, cublas.cublasZgemm_v2};
+    int(*const kinds[]) CUBLAS = {cublas.cublasSgemm_v2, cublas.cublasDgemm_v2,
+                                  cublas.cublasCgemm_v2, cublas.cublasZgemm_v2};
     const void *alpha = c->kind % 2 ? (const void *)&c->alpha : &c->single_alpha;
     const void *beta = c->kind % 2 ? (const void *)&c->beta : &c->single_beta;
 
@@ -181,8 +237,9 @@ static fov_status call_cublas(fov_queue *queue, const blas_call *c)
     if (!result)
         result = cublas.cublasSetStream_v2(*handle, queue->stream);
     if (!result)
-        result = kinds[c->kind](*handle, c->transpose_b, c->transpose_a, c->n, c->m, c->k, alpha, AT_AN_ADDRESS(c->b),
-                                AT_AN_ADDRESS(c->a), beta, AT_AN_ADDRESS(c->dst));
+        result =
+            kinds[c->kind](*handle, c->transpose_b, c->transpose_a, c->n, c->m, c->k, alpha,
+                           AT_AN_ADDRESS(c->b), AT_AN_ADDRESS(c->a), beta, AT_AN_ADDRESS(c->dst));
     pthread_mutex_unlock(&library_of(queue)->lock);
     TRY(fov_cuda_leave(0, "multiply"));
     return result ? FAIL(FOV_ERR_DRIVER, "cuBLAS could not multiply: error %d", result) : FOV_OK;
@@ -191,17 +248,27 @@ static fov_status call_cublas(fov_queue *queue, const blas_call *c)
 fov_status fov_blas_multiply(fov_queue *queue, const gemm_plan *plan)
 {
     const gemm_shape *shape = &plan->shape;
-    blas_call call = {2 * shape->is_complex + (plan->dst->depth == FOV_F64), shape->rows, shape->columns >> shape->is_complex,
-                      shape->depth >> shape->is_complex, plan->options.transpose_a, plan->options.transpose_b,
-                      {plan->alpha}, {plan->beta}, {(float)plan->alpha}, {(float)plan->beta}, *plan->a, *plan->b, *plan->dst};
+    blas_call call = {2 * shape->is_complex + (plan->dst->depth == FOV_F64),
+                      shape->rows,
+                      shape->columns >> shape->is_complex,
+                      shape->depth >> shape->is_complex,
+                      plan->options.transpose_a,
+                      plan->options.transpose_b,
+                      {plan->alpha},
+                      {plan->beta},
+                      {(float)plan->alpha},
+                      {(float)plan->beta},
+                      *plan->a,
+                      *plan->b,
+                      *plan->dst};
     call.a.batch = call.b.batch = call.dst.batch = 1;
     const fov_image *images[] = {plan->a, plan->b, plan->dst};
     for (int i = 0; i < COUNT_OF(images) && !fov_queue_is_cpu(queue); i++)
         TRY(fov_queue_acquire(queue, images[i]->buffer));
     for (int i = 0; i < shape->batch; i++) {
-        TRY(fov_queue_is_cpu(queue)                        ? call_openblas(&call)
+        TRY(fov_queue_is_cpu(queue)                       ? call_openblas(&call)
             : queue->device->backend == &fov_cuda_backend ? call_cublas(queue, &call)
-                                                           : call_clblast(queue, &call));
+                                                          : call_clblast(queue, &call));
         call.a.offset += shape->a.batch_step;
         call.b.offset += shape->b.batch_step;
         call.dst.offset += shape->dst.batch_step;

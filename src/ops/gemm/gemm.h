@@ -1,5 +1,5 @@
-// Products of matrices: gemm.c checks and picks an engine, blas.c calls the installed libraries, and
-// gemm_cpu.c and gemm.kernel are our own, on the layout of matrix.h.
+// Products of matrices: gemm.c checks and picks an engine, blas.c calls the installed libraries,
+// and gemm_cpu.c and gemm.kernel are our own, on the layout of matrix.h.
 #ifndef FOV_OPS_GEMM_GEMM_H
 #define FOV_OPS_GEMM_GEMM_H
 

@@ -1,5 +1,6 @@
-// Threads take tiles of dst. A tile's totals stay in the second cache while slabs of the depth pass:
-// b's slab is packed into panels, and each few rows of a run along all of them, totals in registers.
+// Threads take tiles of dst. A tile's totals stay in the second cache while slabs of the depth
+// pass: b's slab is packed into panels, and each few rows of a run along all of them, totals in
+// registers.
 #include "core/threads.h"
 #include "ops/gemm/gemm.h"
 #include "simd/elements.h"
@@ -63,7 +64,8 @@ INLINE void pack_b(fov_depth depth, gemm_shape shape, const gemm_tile *tile, int
         const int columns = MIN_OF(across, tile->columns - x), left = tile->left + x;
         for (int row = 0; row < count; row++) {
             uint8_t *to = panel + row * PANEL_BYTES;
-            const uint8_t *from = tile->b + place_in_b(shape.b, shape.is_complex, size, first + row, left);
+            const uint8_t *from =
+                tile->b + place_in_b(shape.b, shape.is_complex, size, first + row, left);
             if (is_plain && columns == across) {
                 memcpy(to, from, PANEL_BYTES);
                 continue;
@@ -79,37 +81,45 @@ INLINE void pack_b(fov_depth depth, gemm_shape shape, const gemm_tile *tile, int
     }
 }
 
-// Points at each row's numbers, which are copied if they are not adjacent. Spare rows repeat the last.
-INLINE void find_rows(fov_depth depth, gemm_shape shape, const gemm_tile *tile, int y, int first, int count,
-                      const uint8_t *rows[ROWS])
+// Points at each row's numbers, which are copied if they are not adjacent. Spare rows repeat the
+// last.
+INLINE void find_rows(fov_depth depth, gemm_shape shape, const gemm_tile *tile, int y, int first,
+                      int count, const uint8_t *rows[ROWS])
 {
     const int size = (int)depth_bytes(depth), pixel = size << shape.is_complex;
     for (int i = 0; i < ROWS; i++) {
-        rows[i] = tile->a + place_in(shape.a, shape.is_complex, size, tile->top + MIN_OF(y + i, tile->rows - 1), first);
+        rows[i] = tile->a + place_in(shape.a, shape.is_complex, size,
+                                     tile->top + MIN_OF(y + i, tile->rows - 1), first);
         if (shape.a.column_step == pixel)
             continue;
         uint8_t *copy = tile->strip + (int64_t)i * count * size;
         for (int k = 0; k < count; k++)
-            move_number(depth, copy + k * size, rows[i] + place_in(shape.a, shape.is_complex, size, 0, k), false);
+            move_number(depth, copy + k * size,
+                        rows[i] + place_in(shape.a, shape.is_complex, size, 0, k), false);
         rows[i] = copy;
     }
 }
 
-INLINE void multiply_panel(fov_depth depth, int vectors, const uint8_t *const rows[ROWS], const uint8_t *panel,
-                           int count, uint8_t *totals, int64_t pitch, bool is_first)
+INLINE void multiply_panel(fov_depth depth, int vectors, const uint8_t *const rows[ROWS],
+                           const uint8_t *panel, int count, uint8_t *totals, int64_t pitch,
+                           bool is_first)
 {
     vi sums[ROWS * VECTORS];
     UNROLL
     for (int i = 0; i < ROWS * vectors; i++)
-        sums[i] = is_first ? vi_set(0) : vi_load_bytes(totals + i / vectors * pitch + i % vectors * VECTOR_BYTES);
-    for (int64_t at = 0; at < count * depth_bytes(depth); at += depth_bytes(depth), panel += PANEL_BYTES) {
+        sums[i] = is_first
+                      ? vi_set(0)
+                      : vi_load_bytes(totals + i / vectors * pitch + i % vectors * VECTOR_BYTES);
+    for (int64_t at = 0; at < count * depth_bytes(depth);
+         at += depth_bytes(depth), panel += PANEL_BYTES) {
         vi b[VECTORS];
         UNROLL
         for (int v = 0; v < vectors; v++)
             b[v] = vi_load_bytes(panel + v * VECTOR_BYTES);
         UNROLL
         for (int i = 0; i < ROWS * vectors; i++)
-            sums[i] = multiply_add(depth, vi_repeat(depth, rows[i / vectors] + at), b[i % vectors], sums[i]);
+            sums[i] = multiply_add(depth, vi_repeat(depth, rows[i / vectors] + at), b[i % vectors],
+                                   sums[i]);
     }
     UNROLL
     for (int i = 0; i < ROWS * vectors; i++)
@@ -133,7 +143,9 @@ INLINE void multiply_panel(fov_depth depth, int vectors, const uint8_t *const ro
                 out[x] = alpha * totals[x] + beta * ((const number *)c)[x];                        \
         else                                                                                       \
             for (int x = 0; x < count; x++)                                                        \
-                out[x] = alpha * totals[x] + beta * *(const number *)(c + place_in(shape->c, shape->is_complex, size, 0, x)); \
+                out[x] = alpha * totals[x] +                                                       \
+                         beta * *(const number *)(c + place_in(shape->c, shape->is_complex, size,  \
+                                                               0, x));                             \
     }
 DEFINE_FINISH(finish_floats, float)
 DEFINE_FINISH(finish_doubles, double)
@@ -149,7 +161,8 @@ INLINE void multiply_tile(fov_depth depth, const gemm_job *job, const gemm_tile 
             const uint8_t *rows[ROWS];
             find_rows(depth, *shape, tile, y, first, count, rows);
             for (int64_t at = 0; at < bytes;) {
-                const uint8_t *panel = tile->panels + at / PANEL_BYTES * PANEL_BYTES * count + at % PANEL_BYTES;
+                const uint8_t *panel =
+                    tile->panels + at / PANEL_BYTES * PANEL_BYTES * count + at % PANEL_BYTES;
                 uint8_t *totals = tile->totals + y * tile->pitch + at;
                 const int64_t left = CEIL_DIV(bytes - at, VECTOR_BYTES);
                 if (left >= VECTORS)
@@ -207,10 +220,13 @@ static void cut_into_tiles(gemm_job *job)
 {
     const gemm_shape *shape = &job->plan->shape;
     const int size = (int)depth_bytes(job->plan->dst->depth);
-    const double work = (gemm_multiplications(job->plan) / PRODUCTS_OF_A_MOVE + (double)shape->depth * (shape->rows + shape->columns)) * size * shape->batch;
+    const double work = (gemm_multiplications(job->plan) / PRODUCTS_OF_A_MOVE +
+                         (double)shape->depth * (shape->rows + shape->columns)) *
+                        size * shape->batch;
     const int threads = MIN_OF(fov_parallel_tasks((int64_t)fmin(work, 0x1p60)), fov_cpu_threads());
 
-    job->tile_columns = ROUND_UP(CEIL_DIV(shape->columns, CEIL_DIV(shape->columns, TILE_BYTES / size)), PANEL_BYTES / size);
+    job->tile_columns = ROUND_UP(
+        CEIL_DIV(shape->columns, CEIL_DIV(shape->columns, TILE_BYTES / size)), PANEL_BYTES / size);
     job->tile_columns = MIN_OF(job->tile_columns, shape->columns);
     job->tiles_across = CEIL_DIV(shape->columns, job->tile_columns);
     int64_t down = CEIL_DIV(shape->rows, TILE_ROWS);

@@ -25,7 +25,8 @@ typedef struct gemm_shape {
 // In a, c or dst. is_complex is 0 or 1.
 DEVICE int64_t place_in(matrix_view matrix, int is_complex, int size, int row, int column)
 {
-    return row * matrix.row_step + (column >> is_complex) * matrix.column_step + (column & is_complex) * size;
+    return row * matrix.row_step + (column >> is_complex) * matrix.column_step +
+           (column & is_complex) * size;
 }
 
 DEVICE int64_t place_in_b(matrix_view b, int is_complex, int size, int row, int column)

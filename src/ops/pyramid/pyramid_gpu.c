@@ -12,7 +12,8 @@ enum {
 static int rows_of_thread(const fov_device *device, const pyramid_plan *plan, int pixels)
 {
     const int pixel = (int)fov_pixel_bytes(plan->dst), small = TILE_LANES * pixels * pixel;
-    for (int rows = most_rows(device, plan->goes_up ? MOST_ROWS : MOST_ROWS / 2); rows > 1; rows--) {
+    for (int rows = most_rows(device, plan->goes_up ? MOST_ROWS : MOST_ROWS / 2); rows > 1;
+         rows--) {
         const int all = TILE_WARPS * rows;
         const int bytes = plan->goes_up
                               ? (all + 2) * (small + 2 * TILE_MARGIN(pixel)) + 4 * all * small

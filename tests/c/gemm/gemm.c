@@ -5,17 +5,21 @@
 
 #define FLOATS (DEPTH_BIT(FOV_F32) | DEPTH_BIT(FOV_F64))
 
-static double complex number_at(const fov_image *matrix, int index, bool transposed, int row, int column)
+static double complex number_at(const fov_image *matrix, int index, bool transposed, int row,
+                                int column)
 {
-    const int64_t y = (int64_t)(index % matrix->batch) * matrix->height + (transposed ? column : row);
+    const int64_t y =
+        (int64_t)(index % matrix->batch) * matrix->height + (transposed ? column : row);
     const int64_t at = (y * matrix->width + (transposed ? row : column)) * matrix->channels;
     return get_element(matrix, at) + (matrix->channels == 2 ? get_element(matrix, at + 1) * I : 0);
 }
 
 // Small whole numbers, whose sums are exact in any order.
-static fov_image random_matrix(test_case *t, int rows, int columns, bool transposed, int channels, int batch)
+static fov_image random_matrix(test_case *t, int rows, int columns, bool transposed, int channels,
+                               int batch)
 {
-    const shape size = {transposed ? rows : columns, transposed ? columns : rows, channels, random_int(t, 0, 1) ? batch : 1};
+    const shape size = {transposed ? rows : columns, transposed ? columns : rows, channels,
+                        random_int(t, 0, 1) ? batch : 1};
     const fov_image matrix = host_image(size, t->depth);
     for (int64_t i = 0; i < element_count(&matrix); i++)
         set_element(&matrix, i, random_int(t, -40, 40));
@@ -25,12 +29,15 @@ static fov_image random_matrix(test_case *t, int rows, int columns, bool transpo
 static void check_product(test_case *t, fov_gemm_engine engine)
 {
     // Past a tile and a slab, one side at a time.
-    const int rows = random_int(t, 1, t->round % 6 == 3 ? 600 : 20), columns = random_int(t, 1, t->round % 6 == 4 ? 600 : 70);
-    const int depth = random_int(t, 1, t->round % 6 == 5 ? 600 : 30), batch = random_int(t, 0, 3) ? 1 : 3;
+    const int rows = random_int(t, 1, t->round % 6 == 3 ? 600 : 20),
+              columns = random_int(t, 1, t->round % 6 == 4 ? 600 : 70);
+    const int depth = random_int(t, 1, t->round % 6 == 5 ? 600 : 30),
+              batch = random_int(t, 0, 3) ? 1 : 3;
     const bool few = wants_few_kernels(t);
     const int channels = 1 + (few ? t->depth == FOV_F64 : t->round / 6 % 2);
     const int flags = random_int(t, 0, 7);
-    const fov_gemm_params params = {sizeof params, few ? channels == 2 : flags & 1, few ? channels == 2 : flags & 2, flags & 4, engine};
+    const fov_gemm_params params = {sizeof params, few ? channels == 2 : flags & 1,
+                                    few ? channels == 2 : flags & 2, flags & 4, engine};
     const fov_image a = random_matrix(t, rows, depth, params.transpose_a, channels, batch);
     const fov_image b = random_matrix(t, depth, columns, params.transpose_b, channels, batch);
     const fov_image c = random_matrix(t, rows, columns, params.transpose_c, channels, batch);
@@ -38,19 +45,23 @@ static void check_product(test_case *t, fov_gemm_engine engine)
 
     const fov_image expected = host_image((shape){columns, rows, channels, batch}, t->depth);
     for (int64_t i = 0; i < element_count(&expected) / channels; i++) {
-        const int column = (int)(i % columns), row = (int)(i / columns % rows), index = (int)(i / columns / rows);
+        const int column = (int)(i % columns), row = (int)(i / columns % rows),
+                  index = (int)(i / columns / rows);
         double complex sum = 0;
         for (int k = 0; k < depth; k++)
-            sum += number_at(&a, index, params.transpose_a, row, k) * number_at(&b, index, params.transpose_b, k, column);
+            sum += number_at(&a, index, params.transpose_a, row, k) *
+                   number_at(&b, index, params.transpose_b, k, column);
         sum = alpha * sum + beta * number_at(&c, index, params.transpose_c, row, column);
         for (int part = 0; part < channels; part++)
             set_element(&expected, i * channels + part, part ? cimag(sum) : creal(sum));
     }
 
-    fov_image (*place)(test_case *, const fov_image *) = engine == FOV_GEMM_BLAS ? aligned_roi_of : roi_of;
+    fov_image (*place)(test_case *, const fov_image *) =
+        engine == FOV_GEMM_BLAS ? aligned_roi_of : roi_of;
     const fov_image noise = random_image(t, shape_of(&expected), t->depth);
     const fov_image on_target[] = {place(t, &a), place(t, &b), place(t, &c), place(t, &noise)};
-    const fov_status status = fov_gemm(t->queue, &on_target[0], &on_target[1], alpha, &on_target[2], beta, &on_target[3], &params);
+    const fov_status status = fov_gemm(t->queue, &on_target[0], &on_target[1], alpha, &on_target[2],
+                                       beta, &on_target[3], &params);
     if (status == FOV_ERR_UNAVAILABLE)
         skip_test("its BLAS is not installed");
     REQUIRE_OK(status);
@@ -82,8 +93,10 @@ TEST_TARGETS(gemm_with_a_beta_of_zero_reads_neither_c_nor_dst)
 {
     for (fov_gemm_engine engine = FOV_GEMM_AUTO; engine <= FOV_GEMM_BLAS; engine++)
         for (int side = 3; side <= 200; side += 197) {
-            const fov_image ones = filled(t, side, 1), c = filled(t, side, NAN), dst = filled(t, side, NAN);
-            const fov_status status = fov_gemm(t->queue, &ones, &ones, 1, &c, 0, &dst, FOV_PARAMS(fov_gemm_params, .engine = engine));
+            const fov_image ones = filled(t, side, 1), c = filled(t, side, NAN),
+                            dst = filled(t, side, NAN);
+            const fov_status status = fov_gemm(t->queue, &ones, &ones, 1, &c, 0, &dst,
+                                               FOV_PARAMS(fov_gemm_params, .engine = engine));
             if (engine == FOV_GEMM_BLAS && status == FOV_ERR_UNAVAILABLE)
                 return;
             REQUIRE_OK(status);
@@ -108,7 +121,9 @@ TEST(gemm_does_not_depend_on_threads)
     for (int i = 0; i < 2; i++) {
         products[i] = host_image((shape){130, 130, 1, 1}, FOV_F32);
         REQUIRE_OK(fov_cpu_set_threads(1 + 4 * i));
-        REQUIRE_OK(fov_gemm(NULL, &a, &a, 1, NULL, 0, &products[i], FOV_PARAMS(fov_gemm_params, .transpose_b = true, .engine = FOV_GEMM_OWN)));
+        REQUIRE_OK(
+            fov_gemm(NULL, &a, &a, 1, NULL, 0, &products[i],
+                     FOV_PARAMS(fov_gemm_params, .transpose_b = true, .engine = FOV_GEMM_OWN)));
     }
     expect_pixels(t, &products[1], &products[0], EXACT);
 }
