@@ -34,6 +34,7 @@ cases = files(
   'c/views.c',
 )
 
+subdir('c/btv')
 subdir('c/color')
 subdir('c/detector')
 subdir('c/filter')

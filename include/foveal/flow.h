@@ -16,4 +16,34 @@ typedef struct fov_flow_dis_params {
 FOV_API fov_status fov_flow_dis(fov_queue *queue, const fov_image *from, const fov_image *to,
                                 const fov_image *flow, const fov_flow_dis_params *params);
 
+// Asks for zero in an option where 0 means a default that is not zero.
+#define FOV_EXACTLY_ZERO (-1)
+
+#define FOV_FARNEBACK_MAX_POLY_N 32
+
+// cv::calcOpticalFlowFarneback's arguments. The defaults are cv::FarnebackOpticalFlow's.
+typedef struct fov_flow_farneback_params {
+    size_t size;            // Set by FOV_PARAMS.
+    double pyr_scale;       // Of each level to the one before: under 1. 0 means 0.5.
+    int levels;             // Most reduced levels; none has a side under 32. 0 means 5.
+    int winsize;            // Of the window over which motion is pooled. 0 means 13.
+    int iterations;         // At each level. 0 means 10.
+    int poly_n;             // Radius of the polynomial's fit. 0 means 5.
+    double poly_sigma;      // Of the fit's weights. 0 means 1.1.
+    bool gaussian;          // The window is a Gaussian and not a box.
+    bool use_initial_flow;  // flow holds a first guess.
+} fov_flow_farneback_params;
+
+// The same field by polynomial expansion (Farnebäck, 2003), as cv::calcOpticalFlowFarneback.
+// Same bits on every device. OpenCV sums partly in f64, so the two differ by rounding: about 1e-6
+// pixel where there is texture, and more where the motion is not determined. Unlike OpenCV's, a
+// window of 1 is one pixel, and edges are damped on sides under 10 pixels as on any other.
+//
+// from and to have one channel of any depth, one shape, and at most 32768 pixels a side. flow is as
+// above, and may not overlap them. levels and iterations may be FOV_EXACTLY_ZERO. params may be
+// NULL. Returns FOV_ERR_UNSUPPORTED for over 64 levels.
+FOV_API fov_status fov_flow_farneback(fov_queue *queue, const fov_image *from, const fov_image *to,
+                                      const fov_image *flow,
+                                      const fov_flow_farneback_params *params);
+
 #endif

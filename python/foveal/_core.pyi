@@ -7,6 +7,7 @@ from numpy.typing import DTypeLike, NDArray
 from foveal._stubs.color import *
 from foveal._stubs.detector import *
 from foveal._stubs.filter import *
+from foveal._stubs.flow import *
 from foveal._stubs.gemm import *
 from foveal._stubs.geometry import *
 from foveal._stubs.kinds import _Kind, _Numbers, _Pixels

@@ -17,5 +17,6 @@ kernels += files(
 )
 
 subdir('cascade')
+subdir('farneback')
 subdir('match')
 subdir('preprocess')

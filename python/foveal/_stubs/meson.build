@@ -3,6 +3,7 @@ package_files = [
   'color.pyi',
   'detector.pyi',
   'filter.pyi',
+  'flow.pyi',
   'gemm.pyi',
   'geometry.pyi',
   'kinds.pyi',

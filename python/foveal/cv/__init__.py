@@ -5,6 +5,7 @@ import typing as _typing
 from foveal.cv._borders import *
 from foveal.cv._color import *
 from foveal.cv._filter import *
+from foveal.cv._flow import *
 from foveal.cv._gemm import *
 from foveal.cv._geometry import *
 from foveal.cv._layout import *

@@ -3,6 +3,7 @@ package_files = [
   '_borders.py',
   '_color.py',
   '_filter.py',
+  '_flow.py',
   '_gemm.py',
   '_geometry.py',
   '_layout.py',

@@ -1,0 +1,1 @@
+cases += files('farneback.c')
