@@ -4,6 +4,7 @@
 
 #include <foveal/base.h>
 #include <foveal/border.h>
+#include <foveal/btv.h>
 #include <foveal/buffer.h>
 #include <foveal/cascade.h>
 #include <foveal/color.h>

@@ -19,7 +19,7 @@
 #ifndef FOVEAL_SUPERRES_H
 #define FOVEAL_SUPERRES_H
 
-#include <foveal/image.h>
+#include <foveal/flow.h>
 
 // One clip's state. Use it from one thread at a time.
 typedef struct fov_superres fov_superres;
@@ -28,6 +28,10 @@ typedef enum fov_superres_preset {
     FOV_SUPERRES_BALANCED,
     FOV_SUPERRES_FAST,
     FOV_SUPERRES_BEST,
+    // Another method: OpenCV 4's BTV-L1, step for step. Frames have 1 or 3 channels, which are
+    // enlarged separately. As there, results lack kernel_size pixels on each side, and alignment is
+    // always FOV_ALIGN_CORNER. docs/opencv-preset.md compares the two.
+    FOV_SUPERRES_OPENCV,
 } fov_superres_preset;
 
 // The blur that the camera, or an earlier reduction, put on the frames.
@@ -47,14 +51,33 @@ typedef enum fov_superres_align {
 #define FOV_SUPERRES_MAX_SIGMA 6.0
 #define FOV_SUPERRES_MAX_SIDE 32768  // Of a result.
 
+#define FOV_SUPERRES_OPENCV_MAX_SCALE 16
+#define FOV_SUPERRES_OPENCV_MAX_RADIUS 64
+
+// The properties of cv::superres::SuperResolution. 0 means OpenCV's default, which is given last.
+// tau, lambda, alpha and temporal_area_radius may be FOV_EXACTLY_ZERO.
+typedef struct fov_superres_opencv_params {
+    size_t size;               // Set by FOV_PARAMS.
+    int iterations;            // 180.
+    double tau;                // The length of a step. 1.3.
+    double lambda;             // The weight of the prior. 0.03.
+    double alpha;              // How the prior decays with distance, up to 1. 0.7.
+    int kernel_size;           // Of the prior, up to 31. 7.
+    int blur_kernel_size;      // Odd, up to 31. 5.
+    double blur_sigma;         // In result pixels. Follows from blur_kernel_size.
+    int temporal_area_radius;  // Frames on each side. 4.
+    const fov_flow_farneback_params *optical_flow;  // May be NULL.
+} fov_superres_opencv_params;
+
 typedef struct fov_superres_params {
     size_t size;  // Set by FOV_PARAMS.
-    int scale;    // 2, 3 or 4. 0 means 4.
+    int scale;    // 2, 3 or 4, or more with FOV_SUPERRES_OPENCV. 0 means 4.
     fov_superres_preset preset;
     fov_superres_blur blur;
     fov_superres_align align;
-    double sigma;             // In result pixels. Only with FOV_BLUR_GAUSSIAN.
-    fov_channel_order order;  // Of colour frames, and so of results.
+    double sigma;                              // In result pixels. Only with FOV_BLUR_GAUSSIAN.
+    fov_channel_order order;                   // Of colour frames, and so of results.
+    const fov_superres_opencv_params *opencv;  // Only with FOV_SUPERRES_OPENCV. May be NULL.
 } fov_superres_params;
 
 // Work runs on queue, which must outlive the resolver. params may be NULL.
@@ -70,13 +93,23 @@ FOV_API void fov_superres_destroy(fov_superres **resolver);
 // Returns FOV_ERR_ARGUMENT while a result is ready, and after fov_superres_end.
 FOV_API fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame);
 
+// The same with the caller's own flow, which only FOV_SUPERRES_OPENCV takes. forward is from the
+// frame before to this one and backward the reverse, as flow.h gives them, in host memory or on the
+// queue's device. One that is NULL is estimated. The first frame takes neither.
+FOV_API fov_status fov_superres_push_with_flow(fov_superres *resolver, const fov_image *frame,
+                                               const fov_image *forward, const fov_image *backward);
+
+// The size of the results for frames of this size.
+FOV_API fov_status fov_superres_result_size(const fov_superres *resolver, int frame_width,
+                                            int frame_height, int *width, int *height);
+
 // Says that no frame follows, which makes the remaining results ready.
 FOV_API fov_status fov_superres_end(fov_superres *resolver);
 
 FOV_API bool fov_superres_ready(const fov_superres *resolver);
 
-// Writes the next result to dst: the frames' channels and depth at scale times their size, in host
-// memory or on the queue's device. Returns FOV_ERR_ARGUMENT if none is ready.
+// Writes the next result to dst: the frames' channels and depth at fov_superres_result_size, in
+// host memory or on the queue's device. Returns FOV_ERR_ARGUMENT if none is ready.
 FOV_API fov_status fov_superres_pull(fov_superres *resolver, const fov_image *dst);
 
 #endif

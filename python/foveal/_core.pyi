@@ -85,6 +85,31 @@ def fuse_run(trace: object, arrays: tuple[object, ...], dst: object) -> Any: ...
 def superres_create(
     device: str, scale: int, preset: str, blur: str | float, align: str, order: str
 ) -> object: ...
-def superres_push(resolver: object, frame: _Pixels) -> None: ...
+def superres_create_opencv(
+    device: str,
+    scale: int,
+    order: str,
+    iterations: int,
+    tau: float,
+    lambda_: float,
+    alpha: float,
+    kernel_size: int,
+    blur_kernel_size: int,
+    blur_sigma: float,
+    temporal_area_radius: int,
+    pyr_scale: float,
+    levels: int,
+    winsize: int,
+    flow_iterations: int,
+    poly_n: int,
+    poly_sigma: float,
+    flags: int,
+) -> object: ...
+def superres_push(
+    resolver: object,
+    frame: _Pixels,
+    forward: _Pixels | None = None,
+    backward: _Pixels | None = None,
+) -> None: ...
 def superres_end(resolver: object) -> None: ...
 def superres_pull(resolver: object) -> _Pixels | None: ...

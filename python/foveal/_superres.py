@@ -6,9 +6,10 @@ from typing import Any, Literal, TypeVar
 
 from numpy.typing import NDArray
 
-from foveal import _core
+from foveal import _core, _superres_opencv
 from foveal._core import Image
 from foveal._interop import Tensor, cuda_device_of
+from foveal._superres_opencv import FlowSource, OpticalFlow
 
 Frame = TypeVar("Frame", NDArray[Any], Image, Tensor)
 
@@ -16,11 +17,14 @@ Frame = TypeVar("Frame", NDArray[Any], Image, Tensor)
 def superres(
     frames: Iterable[Frame],
     scale: int = 4,
-    preset: Literal["fast", "balanced", "best"] = "balanced",
+    preset: Literal["fast", "balanced", "best", "opencv"] = "balanced",
     blur: Literal["auto", "bicubic"] | float = "auto",
     align: Literal["center", "corner"] = "center",
     order: Literal["bgr", "rgb"] = "bgr",
     device: str = "auto",
+    *,
+    optical_flow: OpticalFlow | None = None,
+    **opencv: float,
 ) -> Iterator[Frame]:
     """Yield each frame at `scale` times its size, with the detail that its neighbours hold.
 
@@ -34,18 +38,31 @@ def superres(
     Results are of the frames' kind. Those of host arrays come back to the host; the others stay on
     the device that does the work. With "auto", that is the frames' own device, or for host arrays
     the best one there is.
+
+    The preset "opencv" is another method: OpenCV's BTV-L1, for 1 or 3 channels. It alone takes
+    OpenCV's properties, which are iterations=180, tau=1.3, lambda_=0.03, alpha=0.7, kernel_size=7,
+    blur_kernel_size=5, blur_sigma=0 and temporal_area_radius=4. Its results lack `kernel_size`
+    pixels on each side, and are always aligned by the corner. `optical_flow` is a mapping of
+    cv.calcOpticalFlowFarneback's options, or a function of two frames that gives such a flow.
     """
 
     def start(on: str) -> object:
+        if preset == "opencv":
+            if blur != "auto":
+                raise ValueError("blur: the opencv preset takes blur_sigma in its place")
+            return _superres_opencv.create(on, scale, order, opencv, optical_flow)
+        if opencv or optical_flow is not None:
+            name = next(iter(opencv), "optical_flow")
+            raise TypeError(f"{name}: is no argument of the preset {preset!r}")
         return _core.superres_create(on, scale, preset, blur, align, order)
 
     # A generator would check nothing until its first result is asked for.
     start("cpu" if device == "auto" else device)
-    return _stream(iter(frames), start, device)
+    return _stream(iter(frames), start, device, FlowSource(optical_flow))
 
 
 def _stream(
-    frames: Iterator[Frame], start: Callable[[str], object], device: str
+    frames: Iterator[Frame], start: Callable[[str], object], device: str, flow: FlowSource
 ) -> Iterator[Frame]:
     try:
         first = next(frames)
@@ -57,9 +74,12 @@ def _stream(
 
     resolver = start(device)
     for frame in chain([first], frames):
-        # The library takes frames from the host or from its own device.
-        elsewhere = _device_of(frame) not in (None, "cpu", device)
-        _core.superres_push(resolver, _core.upload(frame, device) if elsewhere else frame)
+        images = frame, *flow.flows_to(frame)
+        # The library takes a frame from the host or from its own device, and flow from beside it.
+        places = {_device_of(image) or "cpu" for image in images}
+        if places not in ({"cpu"}, {device}):
+            images = tuple(_core.upload(image, device) for image in images)
+        _core.superres_push(resolver, *images)
         yield from _ready_results(resolver)
     _core.superres_end(resolver)
     yield from _ready_results(resolver)

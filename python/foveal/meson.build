@@ -23,6 +23,7 @@ package_files = [
   '_matcher.py',
   '_planes.py',
   '_superres.py',
+  '_superres_opencv.py',
   'py.typed',
 ]
 python.install_sources(package_files, subdir: 'foveal')

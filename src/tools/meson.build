@@ -16,6 +16,7 @@ kernels += files(
   'superres/stencil.kernel',
 )
 
+subdir('btv')
 subdir('cascade')
 subdir('farneback')
 subdir('match')

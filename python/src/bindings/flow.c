@@ -1,5 +1,5 @@
 // Dense optical flow.
-#include "binding.h"
+#include "flow.h"
 
 #include <float.h>
 
@@ -28,12 +28,35 @@ enum {
     CV_FARNEBACK_GAUSSIAN = 256,
 };
 
-static int arg_count_from(py_call *call, const char *name, int least)
+int arg_count_from(py_call *call, const char *name, int least)
 {
     const int count = arg_int(call, name);
     if (!call->failed && count < least)
         fail(call, PyExc_ValueError, "%s: %d is less than %d", name, count, least);
     return count ? count : FOV_EXACTLY_ZERO;
+}
+
+fov_flow_farneback_params arg_farneback(py_call *call)
+{
+    fov_flow_farneback_params params = {.size = sizeof params};
+    params.pyr_scale = arg_real(call, "pyr_scale");
+    params.levels = arg_count_from(call, "levels", 0);
+    params.winsize = arg_count_from(call, "winsize", 1);
+    params.iterations = arg_count_from(call, "iterations", 0);
+    params.poly_n = arg_count_from(call, "poly_n", 1);
+    params.poly_sigma = arg_real(call, "poly_sigma");
+    const int flags = arg_int(call, "flags");
+    if (!call->failed && flags & ~(CV_USE_INITIAL_FLOW | CV_FARNEBACK_GAUSSIAN))
+        fail(call, PyExc_ValueError,
+             "flags: %d is not of OPTFLOW_USE_INITIAL_FLOW and OPTFLOW_FARNEBACK_GAUSSIAN", flags);
+    params.use_initial_flow = flags & CV_USE_INITIAL_FLOW;
+    params.gaussian = flags & CV_FARNEBACK_GAUSSIAN;
+    // What cv2 makes of these zeros.
+    if (params.pyr_scale == 0)
+        params.levels = FOV_EXACTLY_ZERO;
+    if (params.poly_sigma < FLT_EPSILON)
+        params.poly_sigma = 0.3 * params.poly_n;
+    return params;
 }
 
 BINDING(calcOpticalFlowFarneback,
@@ -43,32 +66,14 @@ BINDING(calcOpticalFlowFarneback,
     static const char *const renamed[] = {"from", "prev", "to", "next", NULL};
     call->renamed = renamed;
 
-    fov_flow_farneback_params params = {.size = sizeof params};
     const operand *prev = arg_input(call, "prev");
     const operand *next = arg_input(call, "next");
     operand *flow = arg_output(call, "flow");
-    params.pyr_scale = arg_real(call, "pyr_scale");
-    params.levels = arg_count_from(call, "levels", 0);
-    params.winsize = arg_count_from(call, "winsize", 1);
-    params.iterations = arg_count_from(call, "iterations", 0);
-    params.poly_n = arg_count_from(call, "poly_n", 1);
-    params.poly_sigma = arg_real(call, "poly_sigma");
-    const int flags = arg_int(call, "flags");
+    const fov_flow_farneback_params params = arg_farneback(call);
     if (!args_end(call))
         return NULL;
-    if (flags & ~(CV_USE_INITIAL_FLOW | CV_FARNEBACK_GAUSSIAN))
-        return fail(call, PyExc_ValueError,
-                    "flags: %d is not of OPTFLOW_USE_INITIAL_FLOW and OPTFLOW_FARNEBACK_GAUSSIAN",
-                    flags);
-    params.use_initial_flow = flags & CV_USE_INITIAL_FLOW;
-    params.gaussian = flags & CV_FARNEBACK_GAUSSIAN;
     if (params.use_initial_flow && !flow->object)
         return fail(call, PyExc_ValueError, "flow: is None, but OPTFLOW_USE_INITIAL_FLOW is set");
-    // What cv2 makes of these zeros.
-    if (params.pyr_scale == 0)
-        params.levels = FOV_EXACTLY_ZERO;
-    if (params.poly_sigma < FLT_EPSILON)
-        params.poly_sigma = 0.3 * params.poly_n;
     if (!output_sized(call, flow, (size_2d){prev->image.width, prev->image.height}, 2, FOV_F32))
         return NULL;
 

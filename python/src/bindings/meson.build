@@ -1,4 +1,5 @@
 module_sources += files(
+  'btv.c',
   'color.c',
   'detector.c',
   'device.c',

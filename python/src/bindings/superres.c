@@ -1,5 +1,5 @@
 // The steps that foveal.superres strings together. Its generator keeps each resolver to one thread.
-#include "binding.h"
+#include "flow.h"
 #include "queues.h"
 
 #include <stdlib.h>
@@ -9,7 +9,6 @@
 typedef struct clip {
     fov_superres *resolver;
     fov_queue *queue;
-    int scale;
     operand model;  // Of the results: only a shape.
     bool gives_images;
     foreign_array gives_like;  // Only a library and a device.
@@ -19,6 +18,7 @@ static const choice presets[] = {
     {"balanced", FOV_SUPERRES_BALANCED},
     {"fast", FOV_SUPERRES_FAST},
     {"best", FOV_SUPERRES_BEST},
+    {"opencv", FOV_SUPERRES_OPENCV},
     {0},
 };
 static const choice blurs[] = {{"auto", FOV_BLUR_AUTO}, {"bicubic", FOV_BLUR_BICUBIC}, {0}};
@@ -52,7 +52,7 @@ static void destroy_clip(PyObject *capsule)
 }
 
 // Takes over the resolver.
-static PyObject *new_clip(fov_superres *resolver, fov_queue *queue, int scale)
+static PyObject *new_clip(fov_superres *resolver, fov_queue *queue)
 {
     clip *state = malloc(sizeof *state);
     PyObject *capsule = state ? PyCapsule_New(state, CAPSULE_NAME, destroy_clip) : NULL;
@@ -61,7 +61,7 @@ static PyObject *new_clip(fov_superres *resolver, fov_queue *queue, int scale)
         free(state);
         return PyErr_NoMemory();
     }
-    *state = (clip){resolver, queue, scale};
+    *state = (clip){resolver, queue};
     return capsule;
 }
 
@@ -84,13 +84,63 @@ BINDING(superres_create, "device, scale, preset, blur, align, order", "A new res
 
     fov_superres *resolver;
     RUN(call, fov_superres_create(call->queue, &params, &resolver));
-    return new_clip(resolver, call->queue, params.scale);
+    return new_clip(resolver, call->queue);
 }
 
-BINDING(superres_push, "resolver, frame", "Takes a copy of the next frame.")
+static double arg_weight(py_call *call, const char *name)
+{
+    const double weight = arg_real(call, name);
+    if (!call->failed && weight < 0)
+        fail(call, PyExc_ValueError, "%s: is negative", name);
+    return weight == 0 ? FOV_EXACTLY_ZERO : weight;
+}
+
+BINDING(superres_create_opencv,
+        "device, scale, order, iterations, tau, lambda_, alpha, kernel_size, blur_kernel_size, "
+        "blur_sigma, temporal_area_radius, pyr_scale, levels, winsize, flow_iterations, "
+        "poly_n, poly_sigma, flags",
+        "A new resolver with the opencv preset. The arguments from pyr_scale on are its flow's.")
+{
+    static const char *const renamed[] = {"lambda", "lambda_", NULL};
+    call->renamed = renamed;
+
+    fov_superres_opencv_params opencv = {.size = sizeof opencv};
+    fov_superres_params params = {sizeof params, .preset = FOV_SUPERRES_OPENCV, .opencv = &opencv};
+    fov_device *device = arg_device(call, "device");
+    params.scale = arg_count_from(call, "scale", 2);
+    params.order = arg_order(call, "order");
+    opencv.iterations = arg_count_from(call, "iterations", 1);
+    opencv.tau = arg_weight(call, "tau");
+    opencv.lambda = arg_weight(call, "lambda_");
+    opencv.alpha = arg_weight(call, "alpha");
+    opencv.kernel_size = arg_count_from(call, "kernel_size", 1);
+    opencv.blur_kernel_size = arg_count_from(call, "blur_kernel_size", 1);
+    opencv.blur_sigma = arg_real(call, "blur_sigma");
+    opencv.temporal_area_radius = arg_count_from(call, "temporal_area_radius", 0);
+    const fov_flow_farneback_params flow = arg_farneback(call);
+    opencv.optical_flow = &flow;
+    if (!args_end(call) || !queue_for(device, &call->queue))
+        return NULL;
+
+    fov_superres *resolver;
+    RUN(call, fov_superres_create(call->queue, &params, &resolver));
+    return new_clip(resolver, call->queue);
+}
+
+// NULL for None.
+static const fov_image *arg_flow(py_call *call, const char *name)
+{
+    PyObject *given = arg_optional(call, name);
+    return given ? &to_input(call, name, given)->image : NULL;
+}
+
+BINDING(superres_push, "resolver, frame, forward=None, backward=None",
+        "Takes a copy of the next frame.")
 {
     clip *state = arg_clip(call, "resolver");
     const operand *frame = arg_input(call, "frame");
+    const fov_image *forward = arg_flow(call, "forward");
+    const fov_image *backward = arg_flow(call, "backward");
     if (!args_end(call) || !state)
         return NULL;
     if (frame->axes == 1)  // Most likely the rows of one picture, given in place of a clip.
@@ -98,12 +148,12 @@ BINDING(superres_push, "resolver, frame", "Takes a copy of the next frame.")
     if (frame->axes == 4)
         return fail(call, PyExc_ValueError, "frame: has 4 axes, but must have 2 or 3");
 
-    RUN(call, fov_superres_push(state->resolver, &frame->image));
+    RUN(call, fov_superres_push_with_flow(state->resolver, &frame->image, forward, backward));
     if (state->model.axes == 0) {
-        state->model.image = (fov_image){.width = frame->image.width * state->scale,
-                                         .height = frame->image.height * state->scale,
-                                         .channels = frame->image.channels,
-                                         .batch = 1};
+        fov_image *shape = &state->model.image;
+        *shape = (fov_image){.channels = frame->image.channels, .batch = 1};
+        RUN(call, fov_superres_result_size(state->resolver, frame->image.width, frame->image.height,
+                                           &shape->width, &shape->height));
         state->model.axes = frame->axes;
         state->gives_images = call->gives_images;
         if (call->gives_like)

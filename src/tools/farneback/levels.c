@@ -1,5 +1,6 @@
 // Farnebäck's pyramid: its memory, and the order of the stages and of the public operations.
 #include "tools/farneback/farneback.h"
+#include "tools/farneback/plane_image.h"
 
 #include <foveal/filter.h>
 #include <foveal/geometry.h>
@@ -13,16 +14,8 @@
 static fov_image image_of(const farneback *f, const farneback_level *level, plane in, int layer,
                           int layers)
 {
-    const int64_t element = sizeof(float);
-    return (fov_image){.buffer = f->runner.arena,
-                       .offset = layer_of(in, layer).start * element,
-                       .row_stride = in.stride * element,
-                       .batch_stride = in.layer_size * element,
-                       .width = level->width,
-                       .height = level->height,
-                       .channels = 1,
-                       .batch = layers,
-                       .depth = FOV_F32};
+    return plane_image(&f->runner, in, layer, (stage_domain){level->width, level->height, layers},
+                       1);
 }
 
 static fov_status plan_levels(farneback *f, int width, int height)

@@ -3,6 +3,7 @@
 // A GPU runs one result ahead of the caller. While it works on that, a second queue downloads the
 // result before and uploads the next frame.
 #include "core/check.h"
+#include "tools/btv/clip.h"
 #include "tools/superres/restorer.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 struct fov_superres {
     fov_queue *queue;
     superres_settings settings;
+    btv_clip *opencv;  // With that preset, which leaves the rest unused.
     restorer restorer;
     fov_image shape;  // Of the first frame.
     int64_t pushed, pulled;
@@ -50,14 +52,19 @@ static fov_status break_on_failure(fov_superres *s, fov_status status)
 fov_status fov_superres_create(fov_queue *queue, const fov_superres_params *params,
                                fov_superres **resolver)
 {
-    superres_settings settings;
-    TRY(fov_superres_settings(params, &settings));
     if (!resolver)
         return FAIL(FOV_ERR_ARGUMENT, "resolver: is NULL");
+    btv_clip *opencv;
+    TRY(fov_btv_create(queue, params, &opencv));
+    superres_settings settings = {0};
+    if (!opencv)
+        TRY(fov_superres_settings(params, &settings));
     fov_superres *s = malloc(sizeof *s);
-    if (!s)
+    if (!s) {
+        fov_btv_destroy(opencv);
         return FAIL(FOV_ERR_MEMORY, "out of memory for a super-resolver");
-    *s = (fov_superres){.queue = queue, .settings = settings};
+    }
+    *s = (fov_superres){.queue = queue, .settings = settings, .opencv = opencv};
     *resolver = s;
     return FOV_OK;
 }
@@ -75,6 +82,7 @@ void fov_superres_destroy(fov_superres **resolver)
 {
     if (!resolver || !*resolver)
         return;
+    fov_btv_destroy((*resolver)->opencv);
     release_memory(*resolver);
     free(*resolver);
     *resolver = NULL;
@@ -109,6 +117,8 @@ fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame)
 {
     fov_superres *s = resolver;
     TRY(check_resolver(s));
+    if (s->opencv)
+        return fov_btv_push(s->opencv, frame, NULL, NULL);
     if (s->ended)
         return FAIL(FOV_ERR_ARGUMENT, "resolver: takes no frame after the end");
     if (fov_superres_ready(s))
@@ -128,9 +138,41 @@ fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame)
     return break_on_failure(s, add_frame(s, frame));
 }
 
+fov_status fov_superres_push_with_flow(fov_superres *resolver, const fov_image *frame,
+                                       const fov_image *forward, const fov_image *backward)
+{
+    if (!forward && !backward)
+        return fov_superres_push(resolver, frame);
+    TRY(check_resolver(resolver));
+    if (!resolver->opencv)
+        return FAIL(FOV_ERR_UNSUPPORTED, "resolver: takes flow only with the opencv preset");
+    return fov_btv_push(resolver->opencv, frame, forward, backward);
+}
+
+fov_status fov_superres_result_size(const fov_superres *resolver, int frame_width, int frame_height,
+                                    int *width, int *height)
+{
+    TRY(check_resolver(resolver));
+    if (!width || !height)
+        return FAIL(FOV_ERR_ARGUMENT, "%s: is NULL", width ? "height" : "width");
+    int64_t sides[] = {frame_width, frame_height};
+    for (int i = 0; i < COUNT_OF(sides); i++) {
+        sides[i] = resolver->opencv ? fov_btv_result_side(resolver->opencv, (int)sides[i])
+                                    : sides[i] * resolver->settings.scale;
+        if (sides[i] < 1 || sides[i] > FOV_SUPERRES_MAX_SIDE)
+            return FAIL(FOV_ERR_SHAPE, "frame: of %dx%d gives no result of 1 to %d pixels a side",
+                        frame_width, frame_height, FOV_SUPERRES_MAX_SIDE);
+    }
+    *width = (int)sides[0];
+    *height = (int)sides[1];
+    return FOV_OK;
+}
+
 fov_status fov_superres_end(fov_superres *resolver)
 {
     TRY(check_resolver(resolver));
+    if (resolver->opencv)
+        return fov_btv_end(resolver->opencv);
     resolver->ended = true;
     return FOV_OK;
 }
@@ -138,6 +180,8 @@ fov_status fov_superres_end(fov_superres *resolver)
 bool fov_superres_ready(const fov_superres *resolver)
 {
     const fov_superres *s = resolver;
+    if (s && s->opencv)
+        return fov_btv_ready(s->opencv);
     return s && !s->broken && has_window(s, s->pulled + (s->ended ? 0 : results_ahead(s)));
 }
 
@@ -168,6 +212,8 @@ fov_status fov_superres_pull(fov_superres *resolver, const fov_image *dst)
 {
     fov_superres *s = resolver;
     TRY(check_resolver(s));
+    if (s->opencv)
+        return fov_btv_pull(s->opencv, dst);
     if (!fov_superres_ready(s))
         return FAIL(FOV_ERR_ARGUMENT, "resolver: has no result ready");
     const int scale = s->settings.scale;

@@ -1,1 +1,1 @@
-cases += files('farneback.c')
+cases += files('farneback.c', 'preset.c', 'steps.c')
