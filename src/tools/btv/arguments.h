@@ -26,16 +26,31 @@ typedef struct btv_step {
     btv_prior prior;
 } btv_step;
 
-// The solver's planes. "Small" is a frame's size and "large" the estimate's. A place is the offset
-// in bytes of a pixel of a large plane, or of the zeros below that plane if the pixel is outside.
+// A place is a pixel of the estimate, as row * PLACE_ROW + column. Outside it, the row is the one
+// below the last, where everything is zero.
+#define PLACE_ROW 32768
+
+DEVICE int row_of_place(int place)
+{
+    return (int)((uint32_t)place / PLACE_ROW);
+}
+
+DEVICE int column_of_place(int place)
+{
+    return place & (PLACE_ROW - 1);
+}
+
+// The solver's planes. "Small" is a frame's size and "large" the estimate's.
 typedef struct btv_planes {
-    plane frames;          // Small: the ring, by slot and channel.
-    plane map;             // Large, in pairs: the motion that is being turned into places.
-    plane sample_places;   // Small across and large down: by window frame and by tap across.
-    plane return_places;   // Large: by window frame.
-    plane signs;           // Small: by window frame and channel.
-    plane corrections;     // Large: the signs, spread by the blur's transpose.
-    plane estimate, next;  // Large: by channel.
+    plane frames;  // Small: the ring, by slot and channel.
+    plane map;     // Large, in pairs: the motion that is being turned into places.
+    // Large, by window frame: where its pixels lie in the estimate, and the reverse. The CPU keeps
+    // only the first place of each run, and its length in a byte.
+    plane sample_places, sample_lengths, return_places, return_lengths;
+    plane places, lengths;  // The layer of those that is being written.
+    plane signs;            // Small: by window frame and channel.
+    plane corrections;      // Large across and small down: the signs, spread along their rows.
+    plane estimate, next;   // Large: by channel.
     // For each large column or row, the first small one that spreads to it, and on the lines below
     // that the weights of `terms` of them.
     plane column_spread, row_spread;

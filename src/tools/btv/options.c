@@ -6,7 +6,7 @@
 
 #include <foveal/filter.h>
 
-#define MAX_RESULT_PIXELS (1 << 28)  // So that a place fits 31 bits.
+#define MAX_RESULT_PIXELS (1 << 28)  // So that offsets across three channels fit an int.
 #define MAX_RATE 1e6                 // Keeps the estimate finite.
 
 static fov_status check_range(const char *name, double value, double least, double most)

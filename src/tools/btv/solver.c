@@ -33,14 +33,22 @@ static void plan_planes(btv_solver *s, const fov_image *frame)
 
     p->frames = fov_stage_layers(runner, width, height, ring * channels);
     p->map = fov_stage_plane(runner, 2 * wide, tall);
-    p->sample_places = fov_stage_layers(runner, width, tall, ring * o->blur_size);
+    p->sample_places = fov_stage_layers(runner, wide, tall, ring);
     p->return_places = fov_stage_layers(runner, wide, tall, ring);
-    p->signs = fov_stage_layers(runner, width, height, ring * channels);
-    p->corrections = fov_stage_layers(runner, wide, tall, ring * channels);
+    if (fov_queue_is_cpu(runner->queue)) {
+        p->sample_lengths = fov_stage_layers(runner, CEIL_DIV(wide, 4), tall, ring);
+        p->return_lengths = fov_stage_layers(runner, CEIL_DIV(wide, 4), tall, ring);
+    }
+    // Terms of weight 0 read beyond the last sample, and the CPU mirrors the ends of a row.
+    p->signs =
+        fov_stage_layers(runner, width + p->terms + PLANE_ALIGNMENT, height, ring * channels);
+    p->corrections = shifted(
+        fov_stage_layers(runner, wide + 2 * PLANE_ALIGNMENT, height + p->terms, ring * channels),
+        PLANE_ALIGNMENT, 0);
     p->estimate = fov_stage_layers(runner, wide, tall, channels);
     p->next = fov_stage_layers(runner, wide, tall, channels);
     p->column_spread = fov_stage_plane(runner, wide, 1 + p->terms);
-    p->row_spread = fov_stage_plane(runner, tall, 1 + p->terms);
+    p->row_spread = fov_stage_plane(runner, tall + 1, 1 + p->terms);
     s->flows = fov_stage_layers(runner, 2 * width, height, 2 * ring);
     s->still = fov_stage_plane(runner, 2 * width, height);
     s->chain = fov_stage_plane(runner, 2 * width, height);
@@ -64,7 +72,7 @@ static fov_status upload_spread(const btv_solver *s, plane spread, int length)
             first = MIN_OF(first, CEIL_DIV(at, p->scale));
         }
         table[i] = (float)first;
-        for (int tap = 0; tap < p->blur_size; tap++) {
+        for (int tap = 0; tap < p->blur_size && i < length; tap++) {
             if (samples[tap] != NO_PIXEL)
                 table[(1 + samples[tap] - first) * stride + i] += p->blur[tap];
         }
@@ -150,14 +158,11 @@ static fov_status place(btv_solver *s, const fov_image *motion, int frame, motio
     btv_planes p = s->planes;
     const fov_image map = plane_image(&s->runner, p.map, 0, large(&p, 1), 2);
     TRY(fov_motion_map(s->runner.queue, motion, &map));
-    if (use == TO_SAMPLE) {
-        p.sample_places.start = layer_of(p.sample_places, frame * p.blur_size).start;
-        const stage_domain taps = {p.width, map.height, p.blur_size};
-        RUN_STAGE(&s->runner, btv_place_samples, taps, &p);
-    } else {
-        p.return_places = layer_of(p.return_places, frame);
-        RUN_STAGE(&s->runner, btv_place_returns, large(&p, 1), &p);
-    }
+    p.places = layer_of(use == TO_SAMPLE ? p.sample_places : p.return_places, frame);
+    p.lengths = layer_of(use == TO_SAMPLE ? p.sample_lengths : p.return_lengths, frame);
+    RUN_STAGE(&s->runner, btv_place, large(&p, 1), &p);
+    if (fov_queue_is_cpu(s->runner.queue))
+        RUN_STAGE(&s->runner, btv_find_runs, large(&p, 1), &p);
     return s->runner.status;
 }
 
@@ -208,9 +213,11 @@ fov_status fov_btv_solver_enlarge(btv_solver *s, int64_t first, int64_t index, i
     const fov_image start = plane_image(&s->runner, p->estimate, 0, large(p, p->channels), 1);
     TRY(fov_resize(s->runner.queue, &frame, &start,
                    FOV_PARAMS(fov_resize_params, .interpolation = FOV_INTER_CUBIC)));
+    const stage_domain rows = {start.width, p->height, p->window_size};
     for (int i = 0; i < s->options.iterations; i++) {
         RUN_STAGE(&s->runner, btv_compare, small(p, p->window_size), p);
-        RUN_STAGE(&s->runner, btv_spread, large(p, p->window_size), p);
+        if (!fov_queue_is_cpu(s->runner.queue))
+            RUN_STAGE(&s->runner, btv_spread, rows, p);
         RUN_STAGE(&s->runner, btv_descend, large(p, 1), p);
         TRY(s->runner.status);
         swap_planes(&p->estimate, &p->next);

@@ -34,7 +34,8 @@ TEST_ROUNDS(btv_preset_gives_each_frame_the_same_result_everywhere, DEPTH_BIT(FO
 {
     const bool usual = t->round < 2;
     const int scale = usual ? 4 : random_int(t, 2, 5), count = usual ? 6 : random_int(t, 1, 6);
-    const shape size = {random_int(t, 10, 37), random_int(t, 10, 20), t->round % 2 ? 3 : 1, 1};
+    const shape size = {t->round == 1 ? 141 : random_int(t, 10, 37), random_int(t, 10, 20),
+                        t->round % 2 ? 3 : 1, 1};
     const int kernel_size = usual ? 7 : random_int(t, 1, 9);
     fov_superres *resolver = opencv_resolver(
         t, scale,
