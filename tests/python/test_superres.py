@@ -103,7 +103,7 @@ def test_each_option_has_an_effect(frames, option):
         ({"scale": 0}, ValueError, "scale"),
         ({"scale": 5}, ValueError, "scale"),
         ({"scale": 2.0}, TypeError, "scale: must be an integer"),
-        ({"preset": "slow"}, ValueError, "preset: 'slow' is not balanced, fast or best"),
+        ({"preset": "slow"}, ValueError, "preset: 'slow' is not balanced, fast, best or opencv"),
         ({"blur": "box"}, ValueError, "blur: 'box' is not"),
         ({"blur": 0}, ValueError, "blur"),
         ({"blur": float("nan")}, ValueError, "blur"),
