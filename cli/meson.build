@@ -33,6 +33,7 @@ foveal_command = executable(
     'progress.c',
     'superres.c',
     'superres_job.c',
+    'superres_opencv.c',
     'train.c',
     'train/job.c',
     'train/labels.c',

@@ -1,6 +1,7 @@
 // foveal superres: its arguments. The work is in superres_job.c.
 #include "cli/options.h"
 #include "cli/superres_job.h"
+#include "cli/superres_opencv.h"
 #include "io/path.h"
 
 #include <stdlib.h>
@@ -21,7 +22,7 @@ static const char help[] =
     "IN and OUT are a video, a picture sequence (f%04d.png), a picture, or - for Y4M on a pipe.\n"
     "A .mkv output is lossless.\n\n"
     "  --scale N         2, 3 or 4 (default)\n"
-    "  --preset NAME     fast, balanced (default) or best\n"
+    "  --preset NAME     fast, balanced (default), best or opencv\n"
     "  --blur BLUR       the input's blur: auto (default), bicubic, or a Gaussian's sigma in\n"
     "                    output pixels\n"
     "  --align GRID      center (default), as after a resize, or corner, where input pixel i\n"
@@ -39,15 +40,22 @@ static const struct option options[] = {
     {"align", required_argument, NULL, OPTION_ALIGN},
     {"compare", required_argument, NULL, OPTION_COMPARE},
     {"codec", required_argument, NULL, OPTION_CODEC},
+    OPENCV_OPTIONS,
     COMMON_OPTIONS,
 };
+
+typedef struct superres_request {
+    superres_job job;
+    const char *scale;  // Its range depends on the preset, which may come later.
+    opencv_settings opencv;
+} superres_request;
 
 static bool parse_preset(const char *text, fov_superres_params *params)
 {
     const fov_superres_preset presets[] = {FOV_SUPERRES_FAST, FOV_SUPERRES_BALANCED,
-                                           FOV_SUPERRES_BEST};
+                                           FOV_SUPERRES_BEST, FOV_SUPERRES_OPENCV};
     int index;
-    TRY(parse_choice("--preset", text, "fast|balanced|best", &index));
+    TRY(parse_choice("--preset", text, "fast|balanced|best|opencv", &index));
     params->preset = presets[index];
     return true;
 }
@@ -78,9 +86,12 @@ static bool parse_blur(const char *text, fov_superres_params *params)
 
 static bool take_option(void *settings, int option, const char *value)
 {
-    superres_job *job = settings;
+    superres_request *request = settings;
+    if (option >= OPTION_ITERATIONS)
+        return take_opencv_option(&request->opencv, option, value);
+    superres_job *job = &request->job;
     switch (option) {
-    case OPTION_SCALE: return parse_integer("--scale", value, 2, 4, &job->params.scale);
+    case OPTION_SCALE: request->scale = value; return true;
     case OPTION_PRESET: return parse_preset(value, &job->params);
     case OPTION_BLUR: return parse_blur(value, &job->params);
     case OPTION_ALIGN: return parse_align(value, &job->params);
@@ -97,6 +108,7 @@ static const cli_syntax syntax = {
     .options = options,
     .operands = "IN and OUT",
     .operand_count = 2,
+    .print_more_help = print_opencv_help,
     .take = take_option,
 };
 
@@ -116,18 +128,27 @@ static bool check_paths_differ(const superres_job *job)
 
 static exit_status run(int argc, char **argv)
 {
-    superres_job job = {.params = {.size = sizeof job.params, .scale = 4, .order = FOV_ORDER_RGB}};
+    superres_request request = {
+        .job.params = {.size = sizeof request.job.params, .order = FOV_ORDER_RGB}, .scale = "4"};
     cli_arguments arguments;
     exit_status status;
-    if (!parse_arguments(&syntax, argc, argv, &job, &arguments, &status))
+    if (!parse_arguments(&syntax, argc, argv, &request, &arguments, &status))
         return status;
+    superres_job job = request.job;
+    const bool opencv = job.params.preset == FOV_SUPERRES_OPENCV;
+    const int largest_scale = opencv ? FOV_SUPERRES_OPENCV_MAX_SCALE : 4;
+    if (!parse_integer("--scale", request.scale, 2, largest_scale, &job.params.scale) ||
+        !settle_opencv_options(&request.opencv, &job))
+        return EXIT_USAGE;
     job.input = arguments.operands[0];
     job.output = arguments.operands[1];
 
     status = find_device(arguments.device, &job.device);
     if (status != EXIT_DONE)
         return status;
-    return check_paths_differ(&job) && run_superres_job(&job) ? EXIT_DONE : EXIT_FAILED;
+    const bool done =
+        check_paths_differ(&job) && (opencv ? run_opencv_job(&job) : run_superres_job(&job));
+    return done ? EXIT_DONE : EXIT_FAILED;
 }
 
 const cli_command superres_command = {

@@ -44,7 +44,7 @@ def test_wrong_command_line(command, line, saying):
         ("--scale", "--scale needs a value"),
         ("--scale 5", "from 2 to 4, not '5'"),
         ("--scale 2.5", "not '2.5'"),
-        ("--preset bes", "fast|balanced|best, not 'bes'"),
+        ("--preset bes", "fast|balanced|best|opencv, not 'bes'"),
         ("--align left", "center|corner"),
         ("--blur 0", "--blur takes"),
         ("--blur nan", "--blur takes"),
