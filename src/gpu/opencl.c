@@ -187,31 +187,42 @@ static fov_status opencl_order(fov_device *device, void *later, void *earlier)
     return check(result, "order two queues");
 }
 
-static int copy_on_device(void *stream, const fov_copy_rect *rect)
+static int copy_row(void *stream, const fov_copy_rect *rect, size_t y)
 {
     const fov_copy_side *src = &rect->src, *dst = &rect->dst;
-    if (rect->rows == 1)
-        return cl.clEnqueueCopyBuffer(stream, src->memory, dst->memory, src->offset, dst->offset,
-                                      rect->row_bytes, NO_EVENTS);
+    const size_t from = src->offset + y * src->pitch, to = dst->offset + y * dst->pitch;
+    if (src->on_host)
+        return cl.clEnqueueWriteBuffer(stream, dst->memory, true, to, rect->row_bytes,
+                                       (char *)src->memory + from, NO_EVENTS);
+    if (dst->on_host)
+        return cl.clEnqueueReadBuffer(stream, src->memory, true, from, rect->row_bytes,
+                                      (char *)dst->memory + to, NO_EVENTS);
+    return cl.clEnqueueCopyBuffer(stream, src->memory, dst->memory, from, to, rect->row_bytes,
+                                  NO_EVENTS);
+}
+
+static int copy_first_rows(void *stream, const fov_copy_rect *rect, size_t rows)
+{
+    const fov_copy_side *src = &rect->src, *dst = &rect->dst;
     const size_t from[3] = {src->offset % src->pitch, src->offset / src->pitch, 0};
     const size_t to[3] = {dst->offset % dst->pitch, dst->offset / dst->pitch, 0};
-    const size_t region[3] = {rect->row_bytes, rect->rows, 1};
+    const size_t region[3] = {rect->row_bytes, rows, 1};
+    if (src->on_host)
+        return cl.clEnqueueWriteBufferRect(stream, dst->memory, true, to, from, region, dst->pitch,
+                                           0, src->pitch, 0, src->memory, NO_EVENTS);
+    if (dst->on_host)
+        return cl.clEnqueueReadBufferRect(stream, src->memory, true, from, to, region, src->pitch,
+                                          0, dst->pitch, 0, dst->memory, NO_EVENTS);
     return cl.clEnqueueCopyBufferRect(stream, src->memory, dst->memory, from, to, region,
                                       src->pitch, 0, dst->pitch, 0, NO_EVENTS);
 }
 
-static int transfer(void *stream, const fov_copy_rect *rect)
+// NVIDIA counts a whole stride for a rectangle's last row, and refuses if that passes the buffer's
+// end. So that row goes by itself.
+static int copy_rows(void *stream, const fov_copy_rect *rect)
 {
-    const bool up = rect->src.on_host;
-    const fov_copy_side *host = up ? &rect->src : &rect->dst, *gpu = up ? &rect->dst : &rect->src;
-    if (rect->rows == 1)
-        return (up ? cl.clEnqueueWriteBuffer : cl.clEnqueueReadBuffer)(
-            stream, gpu->memory, true, gpu->offset, rect->row_bytes, host->memory, NO_EVENTS);
-    const size_t origin[3] = {gpu->offset % gpu->pitch, gpu->offset / gpu->pitch, 0}, zero[3] = {0};
-    const size_t region[3] = {rect->row_bytes, rect->rows, 1};
-    return (up ? cl.clEnqueueWriteBufferRect : cl.clEnqueueReadBufferRect)(
-        stream, gpu->memory, true, origin, zero, region, gpu->pitch, 0, host->pitch, 0,
-        host->memory, NO_EVENTS);
+    const int result = rect->rows > 1 ? copy_first_rows(stream, rect, rect->rows - 1) : 0;
+    return result != 0 ? result : copy_row(stream, rect, rect->rows - 1);
 }
 
 static void free_delivered(parcel **link)
@@ -255,8 +266,7 @@ static fov_status opencl_copy(fov_device *device, void *stream, const fov_copy_r
 {
     if (rect->is_posted)
         return check(post(device->state, stream, rect), "copy");
-    const bool with_host = rect->src.on_host || rect->dst.on_host;
-    return check(with_host ? transfer(stream, rect) : copy_on_device(stream, rect), "copy");
+    return check(copy_rows(stream, rect), "copy");
 }
 
 static fov_status build(const fov_device *device, void *program)

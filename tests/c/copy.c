@@ -70,6 +70,22 @@ TEST_ROUNDS(copy_works_within_one_image, DEPTH_BIT(FOV_U8), 8)
     expect_pixels(t, &dst, &expected, EXACT);
 }
 
+TEST_TARGETS(copy_reaches_the_last_column_of_a_buffer)
+{
+    const fov_image pixels = random_image(t, (shape){1024, 8, 1, 1}, FOV_U8),
+                    whole = roi_of(t, &pixels);
+    const fov_image elsewhere = guarded_roi(t, (shape){1, 8, 1, 1}, FOV_U8);
+    fov_image columns[2], expected;
+    for (int i = 0; i < 2; i++)
+        REQUIRE_OK(fov_image_crop(&whole, 1022 + i, 0, 1, 8, &columns[i]));
+    REQUIRE_OK(fov_image_crop(&pixels, 1022, 0, 1, 8, &expected));
+    REQUIRE_OK(fov_copy(t->queue, &columns[0], &columns[1]));
+    REQUIRE_OK(fov_copy(t->queue, &columns[1], &elsewhere));
+    expect_pixels(t, &elsewhere, &expected, EXACT);
+    REQUIRE_OK(fov_copy(t->queue, &expected, &columns[1]));
+    expect_pixels(t, &columns[1], &expected, EXACT);
+}
+
 TEST_TARGETS(copy_is_done_with_host_memory_on_return)
 {
     const fov_image pixels = random_image(t, (shape){640, 480, 1, 1}, FOV_U8);

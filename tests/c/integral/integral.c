@@ -129,7 +129,7 @@ TEST_TARGETS(integral_is_right_at_multiples_of_16_and_past_31_bits)
     EXPECT(t, total_of(t, 16, 3, 1, FOV_S32) == 48, "3 rows of 16");
     EXPECT(t, total_of(t, 48, 3, 1, FOV_S32) == 144, "3 rows of 48");
     EXPECT(t, total_of(t, 3000, 3000, 250, FOV_S32) == 2.25e9 - 0x1p32, "s32 must wrap");
-    if (!wants_few_kernels(t))
+    if (!wants_few_kernels(t) && t->device->info.has_f64)
         EXPECT(t, total_of(t, 3000, 3000, 250, FOV_F64) == 2.25e9, "f64 must not");
 }
 
