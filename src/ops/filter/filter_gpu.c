@@ -88,14 +88,15 @@ static small_shape shape_of(const fov_device *device, const filter_pass *pass)
     const int channels = plan->src->channels, width = plan_width(plan), height = plan_height(plan);
     small_shape shape = {.paired = pass->may_pair};
     if (channels > TILE_MOST_CHANNELS || (width - 1) * channels > WIDEST_HALO ||
-        plan_taps(plan) > SMALL_MOST_TAPS || run_length(pass) > 1)
+        plan_taps(plan) > SMALL_MOST_TAPS)
         return shape;
 
     // A thread's totals, or a median's sorted rows, must fit in its registers.
     const int most_numbers = plan->kind != KIND_MEDIAN || (width == 3 && shape.paired) ? 8
                              : width == 3                                              ? 4
                                                                                        : 2;
-    shape.elements = MAX_OF(4, MIN_OF(TILE_PIECE / MAX_OF(in, out), most_numbers << shape.paired));
+    shape.elements = MAX_OF(MIN_OF(in, out) < 4 || MAX_OF(in, out) < 8 ? 4 : 2,
+                            MIN_OF(TILE_PIECE / MAX_OF(in, out), most_numbers << shape.paired));
     shape.staged = is_skewed(plan->dst) || plan->dst->width * channels % shape.elements;
 
     const int pixel = channels * in;
@@ -158,6 +159,7 @@ static fov_status launch_small(fov_queue *queue, const filter_pass *pass, small_
                                 {"ROWS", shape.rows},
                                 {"SKEWED_IN", is_skewed(plan->src)},
                                 {"STAGED", shape.staged},
+                                {"RUN", run_length(pass)},
                                 {"WEIGHTS", kind_of_weights(plan)}}};
     tile_images images = images_of(pass);
     const fov_grid grid =
