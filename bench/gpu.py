@@ -71,18 +71,17 @@ def as_tensors(images: Any) -> Any:
     return None if images is None else torch.from_dlpack(images)
 
 
-def plain_copies(inputs: list[torch.Tensor], dst: Any) -> list[Call]:
+def plain_copies(inputs: list[torch.Tensor], dst: Any) -> tuple[list[Call], list[Call]]:
+    """By the driver and by a kernel, since either may be faster. Tensor.copy_ is slow to call."""
     outputs = () if dst is None else dst if isinstance(dst, tuple) else (dst,)
-    half = sum(tensor.nbytes for tensor in (*inputs, *outputs)) // 2
-    pairs = torch.empty(SETS, 2, half // 256 * 256, dtype=torch.uint8, device="cuda")
-    # Tensor.copy_ takes the host longer than a small copy takes the device.
-    copy = ctypes.CDLL("libcuda.so.1").cuMemcpyDtoDAsync_v2
-    size = ctypes.c_size_t(pairs.shape[-1])
-    calls = [
-        partial(copy, *(ctypes.c_uint64(x.data_ptr()) for x in pair), size, None) for pair in pairs
-    ]
-    calls[0].tensors = pairs  # They must outlive their pointers.
-    return calls
+    row = 1 << 16
+    zeros = np.zeros((sum(each.nbytes for each in (*inputs, *outputs)) // 2 // row, row), np.uint8)
+    first = to_foveal(zeros)
+    pairs = [[foveal.cv.bitwise_not(first) for _ in range(2)] for _ in range(SETS)]
+    copy, size = ctypes.CDLL("libcuda.so.1").cuMemcpyDtoDAsync_v2, ctypes.c_size_t(zeros.size)
+    addresses = [[ctypes.c_uint64(x.data_ptr()) for x in as_tensors(pair)] for pair in pairs]
+    by_driver: list[Call] = [partial(copy, *pair, size, None) for pair in addresses]
+    return by_driver, [partial(foveal.cv.bitwise_not, *pair) for pair in pairs]
 
 
 def time_row(family: ModuleType, row: Row, peers: list[str]) -> dict[str, float]:
@@ -97,14 +96,17 @@ def time_row(family: ModuleType, row: Row, peers: list[str]) -> dict[str, float]
 
     tensors = [(as_tensors(inputs), as_tensors(dst)) for inputs, _, dst in ours]
     if "copy" in peers:
-        contenders["copy"] = plain_copies(*tensors[0])
+        contenders["copy"], contenders["copy by a kernel"] = plain_copies(*tensors[0])
     if "NPP" in peers and (written := getattr(family, "NPP", {}).get(row.label)):
         contenders["NPP"] = [npp_peer.bind(written, *each) for each in tensors]
     if "torch" in peers and row.name in torch_peer.CALLS:
         function = torch_peer.compiled(row.name, row.reduces)
         contenders["torch"] = [partial(function, *inputs) for inputs, _ in tensors]
-    times = microseconds(list(contenders.values()), wait, seconds=0.004, rounds=3)
-    return dict(zip(contenders, times, strict=True))
+    each = microseconds(list(contenders.values()), wait, seconds=0.004, rounds=3)
+    times = dict(zip(contenders, each, strict=True))
+    if "copy" in peers:
+        times["copy"] = min(times["copy"], times.pop("copy by a kernel"))
+    return times
 
 
 def time_chain() -> None:

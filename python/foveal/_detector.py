@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from foveal import _core
 from foveal._core import Image
-from foveal._interop import Tensor, cuda_device_of
+from foveal._interop import Tensor, device_of
 
 Pixels = NDArray[Any] | Image | Tensor
 
@@ -61,7 +61,7 @@ class Detector:
         bool mask of the image's size that must not be 0 under the middle of a box.
         `keep_overlaps` skips suppression, and `whole_windows` adds the margins around the object.
         """
-        device = self._device or _device_of(image) or _core.device_info()["name"]
+        device = self._device or device_of(image) or _core.device_info()["name"]
         if isinstance(roi, np.ndarray) and roi.dtype == np.bool_:
             roi = roi.view(np.uint8)
         with self._lock:
@@ -86,11 +86,6 @@ class Detector:
         return np.split(boxes, starts), np.split(scores, starts)
 
 
-def _device_of(image: object) -> str | None:
-    """None for an array in host memory, which may go to any device."""
-    return image.device if isinstance(image, Image) else cuda_device_of(image)
-
-
 def _within_reach(image: Pixels, device: str) -> Pixels:
     """The library takes images from the host or from its own device."""
-    return image if _device_of(image) in (None, "cpu", device) else _core.upload(image, device)
+    return image if device_of(image) in (None, "cpu", device) else _core.upload(image, device)

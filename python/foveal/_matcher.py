@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from foveal import _core
 from foveal._core import Image
-from foveal._interop import Library, Tensor, classify, cuda_device_of, place_of
+from foveal._interop import Library, Tensor, classify, cuda_device_of, device_of, place_of
 
 Norm: TypeAlias = Literal["l2", "l2sqr", "l1", "hamming", "hamming2"]
 Rows: TypeAlias = NDArray[Any] | Image | Tensor
@@ -185,11 +185,6 @@ class Matcher:
 
 def _as_list(given: object) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]
-
-
-def device_of(rows: object) -> str | None:
-    """None for an array in host memory, which may go to any device."""
-    return rows.device if isinstance(rows, Image) else cuda_device_of(rows)
 
 
 def _shape_of(name: str, rows: Any) -> tuple[int, int]:  # noqa: ANN401

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from foveal import _core, _superres_opencv
 from foveal._core import Image
-from foveal._interop import Tensor, cuda_device_of
+from foveal._interop import Tensor, device_of
 from foveal._superres_opencv import FlowSource, OpticalFlow
 
 Frame = TypeVar("Frame", NDArray[Any], Image, Tensor)
@@ -69,25 +69,20 @@ def _stream(
     except StopIteration:
         return
     if device == "auto":
-        device = _device_of(first) or device
+        device = device_of(first) or device
     device = _core.device_info(device)["name"]
 
     resolver = start(device)
     for frame in chain([first], frames):
         images: tuple[Any, ...] = (frame, *flow.flows_to(frame))
         # The library takes a frame from the host or from its own device, and flow from beside it.
-        places = {_device_of(image) or "cpu" for image in images}
+        places = {device_of(image) or "cpu" for image in images}
         if places not in ({"cpu"}, {device}):
             images = tuple(_core.upload(image, device) for image in images)
         _core.superres_push(resolver, *images)
         yield from _ready_results(resolver)
     _core.superres_end(resolver)
     yield from _ready_results(resolver)
-
-
-def _device_of(frame: object) -> str | None:
-    """None for an array in host memory, which may go to any device."""
-    return frame.device if isinstance(frame, Image) else cuda_device_of(frame)
 
 
 def _ready_results(resolver: object) -> Iterator[Any]:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias
 import numpy as np
 
 from foveal import _core
-from foveal._matcher import Matcher, Norm, Rows, device_of
+from foveal._interop import device_of
+from foveal._matcher import Matcher, Norm, Rows
 
 __all__ = ["BFMatcher", "BFMatcher_create", "DMatch"]
 
