@@ -74,7 +74,7 @@ def _stream(
 
     resolver = start(device)
     for frame in chain([first], frames):
-        images: tuple[Any, ...] = (frame, *flow.flows_to(frame))
+        images = flow.with_flows(frame)
         # The library takes a frame from the host or from its own device, and flow from beside it.
         places = {device_of(image) or "cpu" for image in images}
         if places not in ({"cpu"}, {device}):

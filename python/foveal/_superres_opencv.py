@@ -52,15 +52,16 @@ class FlowSource:
         self._function = flow if callable(flow) else None
         self._before: Any = None
 
-    def flows_to(self, frame: Any) -> tuple[Any, ...]:  # noqa: ANN401
+    def with_flows(self, frame: Any) -> tuple[Any, ...]:  # noqa: ANN401
+        """The frame, and then its forward and backward flow if there are any."""
         if self._function is None:
-            return ()
+            return (frame,)
         # Copies, because a source, and the function too, may reuse its array.
         before, self._before = self._before, _core.convert(frame, "uint8")
         if before is None:
-            return ()
+            return (frame,)
         forward = _core.convert(self._flow(before, frame), "float32")
-        return forward, _core.convert(self._flow(frame, before), "float32")
+        return frame, forward, _core.convert(self._flow(frame, before), "float32")
 
     def _flow(self, a: object, b: object) -> Any:  # noqa: ANN401
         flow = self._function and self._function(a, b)
