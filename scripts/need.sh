@@ -27,6 +27,10 @@ has_python_headers() {
     [ -f "$("$1" -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h" ]
 }
 
+has_library() {
+    PATH=$PATH:/sbin ldconfig -p | grep -F "$1"
+}
+
 has_opencl() {
     ls "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}"/*.icd
 }
@@ -53,6 +57,8 @@ for job; do
         need ffmpeg command -v ffmpeg
         ;;
     test)
+        need libopenblas0-pthread has_library libopenblas.so.0
+        need libclblast1 has_library libclblast.so.1
         need python3-dev has_python_headers
         need ffmpeg command -v ffmpeg
         need pocl-opencl-icd has_opencl

@@ -7,7 +7,7 @@
 // Who multiplies. A BLAS is OpenBLAS on the CPU, cuBLAS on CUDA and CLBlast on OpenCL. It is opened
 // on first use, and OpenBLAS runs on threads of its own.
 typedef enum fov_gemm_engine {
-    FOV_GEMM_AUTO,  // The BLAS for large matrices, if it is installed and takes their layout.
+    FOV_GEMM_AUTO,  // The BLAS for large matrices, if it is there and suits them and the CPU.
     FOV_GEMM_OWN,   // Foveal's kernel, whose results do not depend on the number of threads.
     FOV_GEMM_BLAS,  // Returns FOV_ERR_UNAVAILABLE or FOV_ERR_UNSUPPORTED where AUTO could not use
                     // it.

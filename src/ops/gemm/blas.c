@@ -150,6 +150,16 @@ fov_status fov_blas_check(fov_queue *queue, const gemm_plan *plan)
     return open_library(library_of(queue));
 }
 
+// On a CPU that is newer than itself, OpenBLAS falls back to narrower vectors than ours.
+static bool openblas_suits_the_cpu(void)
+{
+    const char *core = openblas.openblas_get_corename();
+    const bool is_narrower = fov_isa_current() == FOV_ISA_AVX512
+                                 ? !strstr("SkylakeX Cooperlake SapphireRapids", core)
+                                 : fov_isa_current() == FOV_ISA_AVX2 && !strcmp(core, "Prescott");
+    return !is_narrower && openblas.openblas_get_num_threads() <= fov_cpu_threads();
+}
+
 bool fov_blas_pays(fov_queue *queue, const gemm_plan *plan)
 {
     // With an alpha of 0, a BLAS does not read the operands, and would hide their NaN.
@@ -157,9 +167,7 @@ bool fov_blas_pays(fov_queue *queue, const gemm_plan *plan)
     if (gemm_multiplications(plan) < (on_cpu ? LEAST_ON_A_CPU : LEAST_ON_A_GPU) ||
         plan->alpha == 0 || fov_blas_check(queue, plan) != FOV_OK)
         return false;
-    // OpenBLAS takes a CPU that is newer than itself for a Prescott, and runs SSE3 on it.
-    return !on_cpu || (openblas.openblas_get_num_threads() <= fov_cpu_threads() &&
-                       strcmp(openblas.openblas_get_corename(), "Prescott") != 0);
+    return !on_cpu || openblas_suits_the_cpu();
 }
 
 // One product of a batch. The kind counts S, D, C and Z.
