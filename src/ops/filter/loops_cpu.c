@@ -66,7 +66,9 @@ INLINE void take_taps(loop_form form, int vectors, uint8_t *out, const line_taps
         __asm__("" : "+r"(line));  // Or the compiler keeps an offset for each vector.
         UNROLL
         for (int i = 0; i < vectors; i++, line += lanes * in_size) {
-            const vi value = form.in == form.number ? vi_load_bytes(line) : (vi)v_u16_load_u8(line);
+            const vi value = form.in == form.number ? vi_load_bytes(line)
+                             : form.in == FOV_U8    ? (vi)v_u16_load_u8(line)
+                                                    : (vi)vf_load_as(form.in, line);
             totals[i] = take_tap(form.kind, form.number, value, weight, totals[i]);
         }
     }
@@ -75,6 +77,9 @@ INLINE void take_taps(loop_form form, int vectors, uint8_t *out, const line_taps
     for (int i = 0; i < vectors; i++, out += lanes * depth_bytes(form.out))
         if (form.out == form.number)
             vi_store_bytes(out, totals[i]);
+        else if (form.number == FOV_F32)
+            vi_store_16((uint16_t *)out,
+                        vi_truncate((vf)totals[i] * (1.0F / (float)taps->divisor)));
         else if (i % 2 == 0)
             vi_store_bytes(out, vi_pack_s16(quotient(totals[i], by), quotient(totals[i + 1], by)));
 }
@@ -84,7 +89,7 @@ INLINE void combine(loop_form form, uint8_t *out, line_taps taps, int64_t count)
     const int64_t lanes = VECTOR_BYTES / depth_bytes(form.number);
     const int fewest = (int)MIN_OF(BLOCK / lanes, MOST_VECTORS);
     const division by = form.out == form.number ? (division){0} : division_by(taps.divisor);
-    if (form.out != form.number)
+    if (form.out != form.number && form.number == FOV_U16)
         taps.start.u16 += by.nudge;
     int64_t at = 0;
     for (; at + MOST_VECTORS * lanes <= count; at += MOST_VECTORS * lanes)
@@ -147,7 +152,9 @@ INLINE void pick_medians(fov_depth depth, int size, uint8_t *out, const line_tap
     LOOP(median_##depth, BY_SIZE(pick_medians, FOV_##depth))
 
 COMBINE(sum_of_bytes, KIND_SUM, U8, U16, U16)
-COMBINE(sum_and_divide, KIND_SUM, U16, U16, U8)
+COMBINE(sum_of_words, KIND_SUM, U16, F32, F32)
+COMBINE(sum_to_bytes, KIND_SUM, U16, U16, U8)
+COMBINE(sum_to_words, KIND_SUM, F32, F32, U16)
 SUM_LOOP(U16)
 SUM_LOOP(S32)
 SUM_LOOP(F32)
@@ -199,12 +206,6 @@ static void sum_widely(uint8_t *out, const line_taps *taps, int64_t count)
         sum_vectors_widely(2, out, *taps, at);
 }
 
-static void divide_floats(uint16_t *out, const float *sums, float inverse, int64_t count)
-{
-    for (int64_t at = 0; at < count; at += LANES)
-        vi_store_16(out + at, vi_truncate(vf_load(sums + at) * inverse));
-}
-
 static void finish_doubles(double *sums, const filter_plan *plan, int64_t count)
 {
     const double scale = plan->divisor ? 1 / plan->divisor : plan->scale, delta = plan->delta;
@@ -225,9 +226,7 @@ static void finish(uint8_t *out, uint8_t *numbers, const filter_plan *plan, int6
     if (from == FOV_F64)
         finish_doubles((double *)numbers, plan, count);
 
-    if (from == FOV_F32 && plan->divisor)
-        divide_floats((uint16_t *)out, (const float *)numbers, (float)(1 / plan->divisor), count);
-    else if (from != FOV_F64 && plan_scales(plan))
+    if (from != FOV_F64 && plan_scales(plan))
         moves->scale[from][to](out, &arguments, count);
     else if (from != to)
         moves->cast[from][to](out, &arguments, count);
@@ -247,8 +246,8 @@ const filter_loops ISA_SYMBOL(fov_filter_loops) = {
                 [KIND_GREATEST] = BY_DEPTH(greatest),
                 [KIND_MEDIAN] = BY_DEPTH(median)},
     .sort = BY_DEPTH(sort),
-    .sum_of_bytes = sum_of_bytes,
-    .sum_and_divide = sum_and_divide,
+    .sum_of_source = {[FOV_U8] = sum_of_bytes, [FOV_U16] = sum_of_words},
+    .sum_and_divide = {[FOV_U8] = sum_to_bytes, [FOV_U16] = sum_to_words},
     .sum_widely = sum_widely,
     .finish = finish,
 };

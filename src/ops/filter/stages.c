@@ -104,9 +104,15 @@ fov_status fov_plan_stages(const filter_plan *plan, const filter_loops *loops,
 {
     const size_t most = (size_t)plan_taps(plan);
     *stages = (filter_stages){.count = 1, .of = {{.kept = 1, .planes = 1}}};
-    const bool sums_words = plan->kind == KIND_SUM && depth_bytes(plan->number) == 2;
-    const bool sums_bytes = sums_words && fov_run_length(plan, plan->windows) == 1;
-    stages->of[0].depth = sums_bytes ? FOV_U8 : plan->number;
+    const fov_depth depth = plan->src->depth;
+    const bool doubles_size =
+        plan->kind == KIND_SUM && (depth == FOV_U8 ? depth_bytes(plan->number) == 2
+                                                   : depth == FOV_U16 && plan->number == FOV_F32);
+    // Widening at every tap costs less than a stage of its own, unless there are many.
+    const bool reads_source =
+        doubles_size && fov_run_length(plan, plan->windows) == 1 &&
+        (depth == FOV_U8 || plan->windows[0].width * plan->windows[0].height <= 5);
+    stages->of[0].depth = reads_source ? depth : plan->number;
     stages->taps = calloc(most, sizeof *stages->taps + sizeof *stages->weights);
     if (!stages->taps)
         return FAIL(FOV_ERR_MEMORY, "out of memory for a filter's taps");
@@ -116,11 +122,11 @@ fov_status fov_plan_stages(const filter_plan *plan, const filter_loops *loops,
         add_window(plan, stages, loops->of_kind[plan->kind][plan->number], &plan->windows[i]);
     filter_stage *last = &stages->of[stages->count - 1];
     last->start = fov_filter_start(plan, true);
-    if (sums_bytes)
-        stages->of[1].loop = loops->sum_of_bytes;
-    if (sums_words && plan->divisor) {
-        last->loop = plan_widens(plan) ? loops->sum_widely : loops->sum_and_divide;
-        last->depth = FOV_U8;
+    if (reads_source)
+        stages->of[1].loop = loops->sum_of_source[depth];
+    if (doubles_size && plan->divisor) {
+        last->loop = plan_widens(plan) ? loops->sum_widely : loops->sum_and_divide[depth];
+        last->depth = depth;
     }
     if (plan_widens(plan))
         stages->of[1].start.u16 = 1 << 15;
