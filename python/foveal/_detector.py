@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from foveal import _core
 from foveal._core import Image
-from foveal._interop import Tensor, device_of
+from foveal._interop import Tensor
+from foveal._places import device_of
 
 Pixels = NDArray[Any] | Image | Tensor
 

@@ -118,13 +118,6 @@ def cuda_device_of(array: object) -> str | None:
     return f"cuda:{index}" if kind in _CUDA_TYPES else None
 
 
-def device_of(pixels: object) -> str | None:
-    """None for an array in host memory, which may go to any device."""
-    from foveal._core import Image  # That module imports this one as it starts.
-
-    return pixels.device if isinstance(pixels, Image) else cuda_device_of(pixels)
-
-
 def export(array: Tensor, stream: int) -> object:
     """A capsule of any producer's array, ready on our CUDA stream. That is 0 for the host."""
     options = {"stream": stream} if stream else {}

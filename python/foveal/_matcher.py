@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from foveal import _core
 from foveal._core import Image
-from foveal._interop import Library, Tensor, classify, cuda_device_of, device_of, place_of
+from foveal._interop import Library, Tensor, classify, cuda_device_of, place_of
+from foveal._places import device_of
 
 Norm: TypeAlias = Literal["l2", "l2sqr", "l1", "hamming", "hamming2"]
 Rows: TypeAlias = NDArray[Any] | Image | Tensor

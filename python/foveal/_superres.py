@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from foveal import _core, _superres_opencv
 from foveal._core import Image
-from foveal._interop import Tensor, device_of
+from foveal._interop import Tensor
+from foveal._places import device_of
 from foveal._superres_opencv import FlowSource, OpticalFlow
 
 Frame = TypeVar("Frame", NDArray[Any], Image, Tensor)

@@ -22,6 +22,7 @@ package_files = [
   '_interop.py',
   '_matcher.py',
   '_planes.py',
+  '_places.py',
   '_superres.py',
   '_superres_opencv.py',
   'py.typed',

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self, TypeAlias
 import numpy as np
 
 from foveal import _core
-from foveal._interop import device_of
 from foveal._matcher import Matcher, Norm, Rows
+from foveal._places import device_of
 
 __all__ = ["BFMatcher", "BFMatcher_create", "DMatch"]
 
