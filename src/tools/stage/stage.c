@@ -2,6 +2,8 @@
 
 #include "core/threads.h"
 
+#include <foveal/filter.h>
+
 #include <string.h>
 
 extern const gpu_source fov_clear_source;
@@ -74,10 +76,9 @@ stage_taps fov_stage_normalised(const double *weights, int radius)
 
 stage_taps fov_stage_gaussian(double sigma, int radius)
 {
-    double weights[STAGE_MAX_RADIUS + 1] = {1};
-    for (int i = 1; i <= radius; i++)
-        weights[i] = exp(-i * i / (2 * sigma * sigma));
-    return fov_stage_normalised(weights, radius);
+    double weights[2 * STAGE_MAX_RADIUS + 1] = {0};
+    (void)fov_gaussian_weights(2 * radius + 1, sigma, weights);  // Refuses no size that fits here.
+    return fov_stage_normalised(weights + radius, radius);
 }
 
 static fov_status run_gpu(const stage_runner *runner, const stage *which, stage_domain domain,
