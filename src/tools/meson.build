@@ -2,9 +2,12 @@ sources += files(
   'flow/estimator.c',
   'flow/flow.c',
   'stage/stage.c',
+  'superres/camera.c',
   'superres/restorer.c',
   'superres/settings.c',
+  'superres/shot.c',
   'superres/superres.c',
+  'superres/surveyor.c',
 )
 per_isa_sources += files('flow/stages_cpu.c', 'stage/schedule_cpu.c', 'superres/stages_cpu.c')
 kernels += files(
@@ -14,6 +17,7 @@ kernels += files(
   'superres/motion.kernel',
   'superres/solver.kernel',
   'superres/stencil.kernel',
+  'superres/survey.kernel',
 )
 
 subdir('btv')

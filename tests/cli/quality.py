@@ -35,14 +35,19 @@ def origin(scale, align):
     return (scale - 1) / 2 if align == "center" else 0
 
 
-def reduce_bicubic(frames, scale):
-    """Antialiased, on the "center" grid, as MATLAB's imresize."""
+def reduce_centred(frames, scale, kernel):
+    """On the "center" grid. The kernel takes distances in the large frames' pixels."""
     return resample(
         frames,
         lambda length: scale * np.arange(length // scale) + origin(scale, "center"),
-        lambda distance: keys_cubic(distance / scale),
+        kernel,
         2 * scale,
     )
+
+
+def reduce_bicubic(frames, scale):
+    """Antialiased, as MATLAB's imresize."""
+    return reduce_centred(frames, scale, lambda distance: keys_cubic(distance / scale))
 
 
 def reduce_gaussian(frames, scale):
@@ -66,9 +71,10 @@ def enlarge_bicubic(frames, scale, align="center"):
 
 
 def luma_psnr(truth, frames):
-    """In dB for each frame, on unrounded BT.601 Y."""
+    """In dB for each frame, on unrounded BT.601 Y. Frames are grey or RGB."""
     error = (truth.astype(float) - frames)[:, BORDER:-BORDER, BORDER:-BORDER]
-    luma_error = error @ np.array([65.481, 128.553, 24.966]) / 255
+    weights = [65.481, 128.553, 24.966] if error.shape[3] == 3 else [219]
+    luma_error = error @ np.array(weights) / 255
     return 10 * np.log10(255**2 / np.mean(luma_error**2, axis=(1, 2)))
 
 

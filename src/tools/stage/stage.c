@@ -63,6 +63,23 @@ picture fov_stage_picture(stage_runner *runner, const fov_image *image, fov_chan
     return (picture){image->offset, image->row_stride, image->channels, order == FOV_ORDER_RGB};
 }
 
+void fov_stage_read(stage_runner *runner, plane from, stage_domain domain, void *to)
+{
+    if (runner->status != FOV_OK)
+        return;
+    const int64_t size = sizeof(float);
+    fov_image copy = fov_image_wrap(to, domain.width, domain.height, 1, FOV_S32, 0);
+    copy.batch = domain.layers;
+    copy.batch_stride = copy.row_stride * domain.height;
+    fov_image view = copy;
+    view.host = NULL;
+    view.buffer = runner->arena;
+    view.offset = from.start * size;
+    view.row_stride = from.stride * size;
+    view.batch_stride = from.layer_size * size;
+    runner->status = fov_copy(runner->queue, &view, &copy);
+}
+
 stage_taps fov_stage_normalised(const double *weights, int radius)
 {
     double sum = weights[0];

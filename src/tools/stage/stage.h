@@ -53,6 +53,9 @@ void fov_stage_close(stage_runner *runner);
 // Lets the next stage, and no later one, use one image.
 picture fov_stage_picture(stage_runner *runner, const fov_image *image, fov_channel_order order);
 
+// Waits, and copies a domain of a plane to host memory, without gaps.
+void fov_stage_read(stage_runner *runner, plane from, stage_domain domain, void *to);
+
 // Cut at the radius, and scaled to sum to 1.
 stage_taps fov_stage_gaussian(double sigma, int radius);
 stage_taps fov_stage_normalised(const double *weights, int radius);

@@ -1,11 +1,13 @@
 // Finds the image that, blurred by the camera and moved to each frame, best explains them all.
-// docs/super-resolution.md gives the method. Nothing here waits for a GPU.
+// docs/super-resolution.md gives the method. Only the survey waits for a GPU.
 #include "tools/superres/restorer.h"
+
+#include "tools/superres/camera.h"
 
 #include <stdlib.h>
 
 #define FIRST_ROUND_TOLERANCE 1.5F  // Bicubic explains no frame well.
-#define FIRST_SETTLED_ROUND 2       // From here on, what misfit remains is noise.
+#define PROBE_ROUNDS 2              // After these, what misfit remains is noise.
 #define SLOWEST_MODE 0.003          // The least eigenvalue that a round aims at; the greatest is 1.
 #define BANDS_PER_THREAD 2
 
@@ -26,15 +28,13 @@ static void plan_frames(restorer *r)
     w->misfit = w->next_motion = fov_stage_layers(runner, width, height, neighbours);
     w->confidence = fov_stage_layers(runner, width, height, neighbours);
     w->leniency = fov_stage_plane(runner, width, height);
-    w->noise_counts = fov_stage_plane(runner, NOISE_BINS, 1);
-    w->prior_weight = fov_stage_plane(runner, 1, 1);
 }
 
 static void plan_canvas(restorer *r)
 {
     window *w = &r->planes;
     // Samples lie up to 2 pixels outside the result, and the blur of none may meet the edge.
-    w->margin = r->settings.camera.radius + 3;
+    w->margin = fov_camera_radius(&r->settings) + 3;
     w->origin = (float)w->margin + r->settings.phase;
     w->canvas_width = ROUND_UP(w->width * w->scale + 2 * w->margin, PLANE_ALIGNMENT);
     w->canvas_height = w->height * w->scale + 2 * w->margin;
@@ -68,16 +68,16 @@ fov_status fov_restorer_open(restorer *r, fov_queue *queue, const superres_setti
                          .width = frame->width,
                          .height = frame->height,
                          .scale = settings->scale,
-                         .slots = 2 * settings->radius + 1 + spare,
-                         .clean_prior_weight = settings->prior_weight};
-    r->reach = reach_of(settings->camera, MIN_OF(frame->width, frame->height) < 4);
+                         .slots = 2 * settings->radius + 1 + spare};
     plan_frames(r);
     plan_canvas(r);
+    TRY(fov_survey_plan(&r->survey, &r->runner, &r->planes, settings->radius));
     return fov_stage_open(&r->runner);
 }
 
 void fov_restorer_close(restorer *r)
 {
+    fov_survey_close(&r->survey);
     fov_stage_close(&r->runner);
 }
 
@@ -102,6 +102,8 @@ fov_status fov_restorer_add(restorer *r, int64_t index, const fov_image *frame)
     if (index > 0) {
         fov_flow_estimate(&r->flow, runner, (int)(index % 2));
         RUN_STAGE(runner, keep_flow, frames_of(&w, 2), &w);
+        const stage_domain spots = {SPOTS_ACROSS, SPOTS_DOWN, 1};
+        RUN_STAGE(runner, compare_spots, spots, &w);
     }
     return runner->status;
 }
@@ -118,31 +120,27 @@ static void register_neighbours(stage_runner *runner, window *w)
     RUN_STAGE(runner, rate_frames, frames_of(w, w->neighbours), w);
 }
 
-static void weigh_neighbours(stage_runner *runner, window *w, int round)
+static void weigh_neighbours(restorer *r, window *w)
 {
+    stage_runner *runner = &r->runner;
+    RUN_FILTER(runner, look, canvas_of(w), w, &r->model.camera);
     if (w->neighbours == 0)
         return;
     RUN_STAGE(runner, refine_motion, frames_of(w, w->neighbours), w);
     swap_planes(&w->motion, &w->next_motion);
     w->misfit = w->next_motion;
     RUN_STAGE(runner, measure_misfit, frames_of(w, w->neighbours), w);
-    if (round >= FIRST_SETTLED_ROUND) {
-        const stage_domain nearest = {CEIL_DIV(w->width, NOISE_SPACING),
-                                      CEIL_DIV(w->height, NOISE_SPACING), 2};
-        RUN_STAGE(runner, count_misfits, nearest, w);
-    }
 }
 
 static void freeze_weights(restorer *r, window *w, int round)
 {
     stage_runner *runner = &r->runner;
-    w->tolerance = round == 0 ? FIRST_ROUND_TOLERANCE : 1;
+    w->tolerance = r->settings.tolerance * (round == 0 ? FIRST_ROUND_TOLERANCE : 1);
     w->bands = BANDS_PER_THREAD * fov_cpu_threads();
-    const stage_domain bands = {1, w->bands, 1}, once = {1, 1, 1};
+    const stage_domain bands = {1, w->bands, 1};
     RUN_STAGE(runner, clear_stencil, canvas_of(w), w);
     RUN_STAGE(runner, scatter_samples, fov_queue_is_cpu(runner->queue) ? bands : frames_of(w, 1),
               w);
-    RUN_STAGE(runner, weigh_prior, once, w);
     RUN_STAGE(runner, find_edges, canvas_of(w), w);
     RUN_FILTER(runner, size_steps, canvas_of(w), w, &r->reach);
 }
@@ -162,33 +160,92 @@ static void solve_round(restorer *r, window *w, int steps)
             w->momentum = (float)(next * ratio);
             w->step_length = (float)(2 * next / half_width);
             ratio = next;
-            RUN_FILTER(&r->runner, look, canvas_of(w), w, &r->settings.camera);
+            RUN_FILTER(&r->runner, look, canvas_of(w), w, &r->model.camera);
         }
-        RUN_FILTER(&r->runner, descend, canvas_of(w), w, &r->settings.camera);
+        RUN_FILTER(&r->runner, descend, canvas_of(w), w, &r->model.camera);
         swap_planes(&w->estimate, &w->previous_estimate);
     }
+}
+
+static void solve(restorer *r, window *w, int rounds)
+{
+    const stage_domain wide = {w->canvas_width, w->height, 1};
+    w->prior_weight = r->model.prior_weight + r->model.prior_per_neighbour * (float)w->neighbours;
+    RUN_STAGE(&r->runner, widen, wide, w);
+    RUN_STAGE(&r->runner, start_estimate, canvas_of(w), w);
+    register_neighbours(&r->runner, w);
+    for (int round = 0; round < rounds; round++) {
+        weigh_neighbours(r, w);
+        freeze_weights(r, w, round);
+        solve_round(r, w, r->settings.steps[round]);
+    }
+}
+
+static void adopt_model(restorer *r, const shot *of)
+{
+    r->model = fov_shot_model(of, &r->settings);
+    r->reach = reach_of(r->model.camera, MIN_OF(r->planes.width, r->planes.height) < 4);
+}
+
+// Measures a frame and those after it in its window and its shot.
+static probe probe_at(restorer *r, int64_t index, int64_t count)
+{
+    stage_runner *runner = &r->runner;
+    window w = r->planes;
+    w.slot = (int)(index % w.slots);
+    int textured = 0, moved = 0, distinct = 0;
+    for (; w.neighbours < MIN_OF(count - 1 - index, r->settings.radius); w.neighbours++) {
+        const frame_change change =
+            fov_survey_change(&r->survey, runner, &w, index + 1 + w.neighbours, count);
+        if (change.is_cut)
+            break;
+        w.repeats |= (uint32_t)change.is_repeat << w.neighbours;
+        distinct += !change.is_repeat;
+        textured += change.is_repeat ? 0 : change.textured;
+        moved += change.is_repeat ? 0 : change.moved;
+    }
+    w.content = fov_survey_content(&r->survey, runner, &w);
+    probe found = {
+        .blur = {NAN, NAN},
+        .noise = NAN,
+        .stillness = w.neighbours ? 1 - (double)moved / MAX_OF(textured, 1) : NAN,
+    };
+    if (r->settings.blur == FOV_BLUR_AUTO)
+        found.blur = fov_survey_blur(&r->survey, runner, &w);
+    if (distinct > 0) {
+        shot alone = fov_shot_start(index);  // So that no probe depends on an earlier one.
+        fov_shot_add(&alone, found);
+        adopt_model(r, &alone);
+        solve(r, &w, PROBE_ROUNDS);
+        weigh_neighbours(r, &w);
+        found.noise = fov_survey_noise(&r->survey, runner, &w);
+    }
+    return found;
+}
+
+static void follow_shot(restorer *r, int64_t index, int64_t count)
+{
+    if (index == 0 || fov_survey_change(&r->survey, &r->runner, &r->planes, index, count).is_cut)
+        r->shot = fov_shot_start(index);
+    if (index == r->shot.first_frame || index % PROBE_SPACING == 0) {
+        fov_shot_add(&r->shot, probe_at(r, index, count));
+        adopt_model(r, &r->shot);
+    }
+    r->summaries[index % 2] = r->model.summary;
 }
 
 fov_status fov_restorer_enlarge(restorer *r, int64_t index, int64_t count, const fov_image *dst)
 {
     stage_runner *runner = &r->runner;
     const superres_settings *settings = &r->settings;
+    follow_shot(r, index, count);
     window w = r->planes;
     w.slot = (int)(index % w.slots);
     w.earlier = (int)MIN_OF(index, settings->radius);
     w.neighbours = w.earlier + (int)MIN_OF(count - 1 - index, settings->radius);
+    solve(r, &w, settings->rounds);
 
-    const stage_domain wide = {w.canvas_width, w.height, 1};
-    RUN_STAGE(runner, widen, wide, &w);
-    RUN_STAGE(runner, start_estimate, canvas_of(&w), &w);
-    register_neighbours(runner, &w);
-    for (int round = 0; round < settings->rounds; round++) {
-        RUN_FILTER(runner, look, canvas_of(&w), &w, &settings->camera);
-        weigh_neighbours(runner, &w, round);
-        freeze_weights(r, &w, round);
-        solve_round(r, &w, settings->steps[round]);
-    }
-
+    w.detail = r->model.detail;
     w.pixels = fov_stage_picture(runner, dst, settings->order);
     const stage_domain result = {dst->width, dst->height, 1};
     RUN_STAGE(runner, write_result, result, &w);

@@ -20,36 +20,10 @@ static const effort efforts[][3] = {
 static const int flow_passes[] = {
     [FOV_SUPERRES_FAST] = 1, [FOV_SUPERRES_BALANCED] = 2, [FOV_SUPERRES_BEST] = 3};
 
+#define BEST_TOLERANCE 0.6F  // More steps leave less misfit that is only the solver's own.
+
 // At x2, x3 and x4.
-static const float prior_weights[] = {0.012F, 0.005F, 0.003F};
-
-// Keys's cubic with a = -0.5, mixed with a share of a box, stretched to `width` result pixels.
-static stage_taps cubic_taps(double width, double box_share)
-{
-    double weights[STAGE_MAX_RADIUS + 1];
-    const int radius = (int)(1.8 * width);  // What lies further out is not worth a tap.
-    for (int i = 0; i <= radius; i++) {
-        const double t = i / width, box = fmin(1, fmax(0, width / 2 + 0.5 - i));
-        const double cubic =
-            t <= 1 ? (1.5 * t - 2.5) * t * t + 1 : ((-0.5 * t + 2.5) * t - 4) * t + 2;
-        weights[i] = cubic + box_share * (box - cubic);
-    }
-    return fov_stage_normalised(weights, radius);
-}
-
-static stage_taps camera_taps(const fov_superres_params *options)
-{
-    // Sampling the estimate bilinearly blurs it too, which matters most on a coarse grid.
-    const double scale = options->scale, narrowing = 0.2 / (scale * scale);
-    if (options->blur == FOV_BLUR_GAUSSIAN)
-        return fov_stage_gaussian(options->sigma * (1 - narrowing),
-                                  MIN_OF((int)ceil(3 * options->sigma), STAGE_MAX_RADIUS));
-    if (options->blur == FOV_BLUR_BICUBIC)
-        return cubic_taps(scale * (1 - narrowing), 0);
-    // Halfway between a resizer and a sensor's pixel, and on the sharp side, since undoing too much
-    // rings. Both stop the input's own pitch, which would otherwise show as a grid.
-    return cubic_taps(scale * (1 - 4 * narrowing), 0.5);
-}
+static const float prior_weights[] = {0.018F, 0.0075F, 0.0045F};
 
 static fov_status check_options(const fov_superres_params *options)
 {
@@ -86,7 +60,9 @@ fov_status fov_superres_settings(const fov_superres_params *params, superres_set
         .flow_passes = flow_passes[options.preset],
         .phase = options.align == FOV_ALIGN_CENTER ? (float)(options.scale - 1) / 2 : 0,
         .prior_weight = prior_weights[options.scale - 2],
-        .camera = camera_taps(&options),
+        .tolerance = options.preset == FOV_SUPERRES_BEST ? BEST_TOLERANCE : 1,
+        .blur = options.blur,
+        .sigma = options.sigma,
     };
     memcpy(settings->steps, chosen->steps, sizeof settings->steps);
     while (settings->rounds < SUPERRES_MAX_ROUNDS && settings->steps[settings->rounds])

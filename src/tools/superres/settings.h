@@ -1,4 +1,4 @@
-// What the caller's options mean: how much work to do, and the camera to assume.
+// What the caller's options mean: how much work to do, and what is known of the camera.
 #ifndef FOV_TOOLS_SUPERRES_SETTINGS_H
 #define FOV_TOOLS_SUPERRES_SETTINGS_H
 
@@ -16,7 +16,9 @@ typedef struct superres_settings {
     int flow_passes;
     float phase;         // Where a frame's first pixel lies in the result.
     float prior_weight;  // For footage without noise.
-    stage_taps camera;
+    float tolerance;     // Scales the misfit that is allowed, and the prior that guards against it.
+    fov_superres_blur blur;
+    double sigma;
 } superres_settings;
 
 fov_status fov_superres_settings(const fov_superres_params *params, superres_settings *settings);

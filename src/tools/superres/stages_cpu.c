@@ -11,5 +11,9 @@
 #include "tools/superres/stencil.kernel"
 #undef STAGE_SOURCE
 
+#define STAGE_SOURCE fov_survey_source
+#include "tools/superres/survey.kernel"
+#undef STAGE_SOURCE
+
 #define STAGE_SOURCE fov_solver_source
 #include "tools/superres/solver.kernel"

@@ -5,8 +5,9 @@
 
 #include "tools/stage/picture.h"
 
-#define NOISE_BINS 128
-#define NOISE_SPACING 4  // Between the samples from which noise is measured.
+typedef struct region {
+    int32_t left, top, width, height;
+} region;
 
 typedef struct window {
     // At the frames' size, with a layer for each slot of a ring of frames.
@@ -30,7 +31,8 @@ typedef struct window {
     plane mass, links, target;  // The stencil and its right-hand side, in fixed point.
     plane smoothness, step_size;
 
-    plane noise_counts, prior_weight;  // NOISE_BINS elements, and one.
+    // For the survey: a layer for each slot, and one for each frame of a probe.
+    plane spots, findings;
 
     picture pixels;
     int32_t width, height;  // Of a frame.
@@ -43,8 +45,13 @@ typedef struct window {
     int32_t distance;  // In frames, of the neighbours whose motion is being chained.
     int32_t bands;     // Of the canvas, for the CPU's threads.
 
-    float clean_prior_weight;  // For footage without noise.
-    float tolerance;           // Scales the misfit that this round allows.
+    // Only in a probe.
+    region content;    // What lies within the bars.
+    uint32_t repeats;  // A bit for each neighbour that shows nothing new.
+
+    float prior_weight;
+    float tolerance;  // Scales the misfit that this round allows.
+    float detail;     // How much of the estimate's departure from bicubic the result keeps.
     float momentum, step_length;
 } window;
 

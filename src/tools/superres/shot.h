@@ -1,0 +1,41 @@
+// What is known of the shot in hand, and the camera and prior that follow from it.
+//
+// A shot is probed at its first frame and at each multiple of PROBE_SPACING. Only its last
+// PROBES_KEPT probes count, and a probe looks only ahead. So a run that starts at a multiple of
+// PROBE_SPACING gives the bytes of a whole run from its PROBES_KEPT-th probe on.
+#ifndef FOV_TOOLS_SUPERRES_SHOT_H
+#define FOV_TOOLS_SUPERRES_SHOT_H
+
+#include "tools/superres/settings.h"
+#include "tools/superres/surveyor.h"
+
+#define PROBE_SPACING 32
+#define PROBES_KEPT 3
+
+// NaN where the frames do not tell.
+typedef struct probe {
+    softness blur;
+    double noise;
+    double stillness;  // The share of the picture that does not move.
+} probe;
+
+typedef struct shot {
+    int64_t first_frame;
+    probe probes[PROBES_KEPT];  // The latest first.
+} shot;
+
+shot fov_shot_start(int64_t first_frame);
+
+void fov_shot_add(shot *current, probe latest);
+
+typedef struct shot_model {
+    fov_superres_shot summary;
+    stage_taps camera;
+    float prior_weight;
+    float prior_per_neighbour;  // To be added for each frame in the window but one.
+    float detail;               // How much of the solver's change to bicubic is kept.
+} shot_model;
+
+shot_model fov_shot_model(const shot *current, const superres_settings *settings);
+
+#endif
