@@ -36,7 +36,7 @@ typedef enum fov_superres_preset {
 
 // The blur that the camera, or an earlier reduction, put on the frames.
 typedef enum fov_superres_blur {
-    FOV_BLUR_AUTO,      // The library's choice: a mild blur that is safe on any footage.
+    FOV_BLUR_AUTO,      // Estimated for each shot.
     FOV_BLUR_BICUBIC,   // Antialiased bicubic reduction, as most resizers do.
     FOV_BLUR_GAUSSIAN,  // Of the given sigma.
 } fov_superres_blur;
@@ -111,5 +111,19 @@ FOV_API bool fov_superres_ready(const fov_superres *resolver);
 // Writes the next result to dst: the frames' channels and depth at fov_superres_result_size, in
 // host memory or on the queue's device. Returns FOV_ERR_ARGUMENT if none is ready.
 FOV_API fov_status fov_superres_pull(fov_superres *resolver, const fov_image *dst);
+
+// What a result was made with. A shot runs from one cut to the next. It is measured at its first
+// frame and at every 32nd of the clip, so its figures can change at those.
+typedef struct fov_superres_shot {
+    int64_t first_frame;  // Counted from 0.
+    // The blur that was undone, estimated or given, as the sigma in result pixels of the Gaussian
+    // that is most like it.
+    double blur;
+    double noise;  // Sigma of the frames' luma, in grey levels. 0 if no two frames differ.
+} fov_superres_shot;
+
+// Describes the last result that was pulled, until the next call with this resolver. NULL if there
+// is none, and with FOV_SUPERRES_OPENCV.
+FOV_API const fov_superres_shot *fov_superres_describe(const fov_superres *resolver);
 
 #endif

@@ -1,8 +1,8 @@
 """Super-resolution of a stream of frames."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain
-from typing import Any, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 from numpy.typing import NDArray
 
@@ -13,6 +13,40 @@ from foveal._places import device_of
 from foveal._superres_opencv import FlowSource, OpticalFlow
 
 Frame = TypeVar("Frame", NDArray[Any], Image, Tensor)
+
+
+class Shot(NamedTuple):
+    """What a result was made with."""
+
+    first_frame: int
+    blur: float  # The sigma, in result pixels, of the Gaussian that is most like it.
+    noise: float  # Sigma in grey levels, or 0 if no two frames differ.
+
+
+_Described = tuple[Any, tuple[int, float, float] | None]
+
+
+class Results(Generic[Frame]):
+    """An iterator of enlarged frames.
+
+    `shot` describes the last one. It is None before that, and with the opencv preset.
+    """
+
+    def __init__(self, stream: Generator[_Described, None, None]) -> None:
+        self._stream = stream
+        self.shot: Shot | None = None
+
+    def __iter__(self) -> "Results[Frame]":
+        return self
+
+    def __next__(self) -> Frame:
+        result, shot = next(self._stream)
+        self.shot = Shot(*shot) if shot else None
+        return cast("Frame", result)
+
+    def close(self) -> None:
+        """Free the resolver's memory without reading the rest of the clip."""
+        self._stream.close()
 
 
 def superres(
@@ -26,7 +60,7 @@ def superres(
     *,
     optical_flow: OpticalFlow | None = None,
     **opencv: float,
-) -> Iterator[Frame]:
+) -> Results[Frame]:
     """Yield each frame at `scale` times its size, with the detail that its neighbours hold.
 
     Frames are uint8 with 1, 3 or 4 channels, all of one shape. They are read a few ahead of the
@@ -34,7 +68,8 @@ def superres(
 
     `blur` is the blur that the frames carry: "bicubic" after an antialiased resize, or a
     Gaussian's sigma in result pixels. `align` is "corner" if the frames were made by keeping
-    every `scale`-th pixel.
+    every `scale`-th pixel. With "auto", the blur is estimated for each shot, as the noise always
+    is, and the iterator's `shot` says what was found.
 
     Results are of the frames' kind. Those of host arrays come back to the host; the others stay on
     the device that does the work. With "auto", that is the frames' own device, or for host arrays
@@ -59,12 +94,12 @@ def superres(
 
     # A generator would check nothing until its first result is asked for.
     start("cpu" if device == "auto" else device)
-    return _stream(iter(frames), start, device, FlowSource(optical_flow))
+    return Results(_stream(iter(frames), start, device, FlowSource(optical_flow)))
 
 
 def _stream(
     frames: Iterator[Frame], start: Callable[[str], object], device: str, flow: FlowSource
-) -> Iterator[Frame]:
+) -> Generator[_Described, None, None]:
     try:
         first = next(frames)
     except StopIteration:
@@ -86,6 +121,6 @@ def _stream(
     yield from _ready_results(resolver)
 
 
-def _ready_results(resolver: object) -> Iterator[Any]:
+def _ready_results(resolver: object) -> Iterator[_Described]:
     while (result := _core.superres_pull(resolver)) is not None:
-        yield result
+        yield result, _core.superres_describe(resolver)

@@ -188,3 +188,14 @@ BINDING(superres_pull, "resolver", "The next result, or None if none is ready.")
     RUN(call, fov_superres_pull(state->resolver, &dst->image));
     return result(dst);
 }
+
+BINDING(superres_describe, "resolver", "(first_frame, blur, noise) of the last result, or None.")
+{
+    const clip *state = arg_clip(call, "resolver");
+    if (!args_end(call) || !state)
+        return NULL;
+    const fov_superres_shot *shot = fov_superres_describe(state->resolver);
+    if (!shot)
+        Py_RETURN_NONE;
+    return Py_BuildValue("Ldd", (long long)shot->first_frame, shot->blur, shot->noise);
+}

@@ -228,3 +228,9 @@ fov_status fov_superres_pull(fov_superres *resolver, const fov_image *dst)
     s->pulled++;
     return break_on_failure(s, status);
 }
+
+const fov_superres_shot *fov_superres_describe(const fov_superres *resolver)
+{
+    const fov_superres *s = resolver;
+    return s && !s->broken && s->pulled ? &s->restorer.summaries[(s->pulled - 1) % 2] : NULL;
+}
