@@ -7,7 +7,9 @@
 #include "io/reader.h"
 #include "io/writer.h"
 
+#include <inttypes.h>
 #include <libavutil/fifo.h>
+#include <stdio.h>
 
 typedef struct pipeline {
     const superres_job *job;
@@ -19,7 +21,8 @@ typedef struct pipeline {
     io_writer *comparison_writer;  // NULL without --compare.
     cli_comparison comparison;
     cli_progress progress;
-    int width, height;  // Of results.
+    int width, height;    // Of results.
+    int64_t unsaid_shot;  // The first frame from which a shot has not been described.
 } pipeline;
 
 static bool open_pipeline(pipeline *line)
@@ -71,10 +74,23 @@ static bool push_frame(pipeline *line, AVFrame *frame)
     return LIBRARY(fov_superres_push(line->resolver, &plane.image));
 }
 
+static void describe_shot(pipeline *line)
+{
+    const fov_superres_shot *shot = fov_superres_describe(line->resolver);
+    if (line->job->quiet || !shot || shot->first_frame < line->unsaid_shot)
+        return;
+    line->unsaid_shot = shot->first_frame + 1;
+    progress_erase(&line->progress);
+    fprintf(stderr, "shot from frame %" PRId64 ": blur %.2f (%s), noise %.1f\n",
+            shot->first_frame + 1, shot->blur,
+            line->job->params.blur == FOV_BLUR_AUTO ? "estimated" : "given", shot->noise);
+}
+
 static bool deliver(pipeline *line, const AVFrame *frame, AVFrame *result)
 {
     const io_plane plane = io_frame_plane(result, 0);
     TRY(LIBRARY(fov_superres_pull(line->resolver, &plane.image)));
+    describe_shot(line);
     TRY(bicubic_enlarge(frame, result, 1, &line->job->params));
     TRY(io_writer_put(line->writer, result));
     if (line->comparison_writer)

@@ -29,6 +29,7 @@ cases = files(
   'c/reduce.c',
   'c/resize.c',
   'c/superres.c',
+  'c/superres_shots.c',
   'c/tables.c',
   'c/threads.c',
   'c/views.c',

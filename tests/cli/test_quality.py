@@ -1,7 +1,8 @@
-"""Gain over bicubic at x4 on real footage, from the folder that FOVEAL_DATA names."""
+"""Gain over bicubic on real footage, from the folder that FOVEAL_DATA names."""
 
 import functools
 import os
+import re
 from pathlib import Path
 
 import clips
@@ -68,3 +69,93 @@ def test_still_scene_is_never_below_bicubic(command, name, blur):
 def test_scene_cut_is_never_below_bicubic(command, blur):
     truth = np.concatenate([footage(name)[:6] for name in CLIPS])
     assert frame_gains(command, truth, blur).min() >= 0
+
+
+# With no options, on luma alone.
+
+
+@functools.cache
+def luma(name):
+    return np.rint(footage(name) @ [[0.299], [0.587], [0.114]]).astype(np.uint8)
+
+
+def through_pipes(command, frames, scale, *options):
+    data = command.superres("-", "-", "--scale", scale, *options, input=clips.grey_y4m(frames))
+    pictures = np.frombuffer(data.partition(b"\n")[2], np.uint8).reshape(len(frames), -1)
+    return pictures[:, len(b"FRAME\n") :].reshape(len(frames), scale * frames.shape[1], -1, 1)
+
+
+def blurred(kernel):
+    return lambda truth: quality.reduce_centred(truth, 4, kernel)
+
+
+def gaussian(sigma):
+    return blurred(lambda distance: np.exp(-0.5 * (distance / sigma) ** 2))
+
+
+def bicubic(truth):
+    return quality.reduce_bicubic(truth, 4)
+
+
+def compressed(crf):
+    options = f"-c:v libx264 -threads 1 -crf {crf} -pix_fmt yuv420p"
+    return lambda truth: clips.read(clips.write("in.mp4", bicubic(truth), options), "gray")
+
+
+def noisy(truth):
+    """What a sigma of 5 in each of red, green and blue leaves in luma."""
+    clean = bicubic(truth)
+    noise = np.random.default_rng(1).normal(0, 3.34, clean.shape)
+    return np.rint(clean + noise).clip(0, 255).astype(np.uint8)
+
+
+INPUTS = {
+    "bicubic": bicubic,
+    "Gaussian 1.0": gaussian(1.0),
+    "Gaussian 1.6": gaussian(1.6),
+    "Gaussian 2.2": gaussian(2.2),
+    "box": blurred(lambda distance: np.abs(distance) < 2),
+    "no antialiasing": blurred(lambda distance: np.abs(distance) < 1),
+    "CRF 18": compressed(18),
+    "CRF 23": compressed(23),
+    "CRF 28": compressed(28),
+    "noise": noisy,
+    "still": bicubic,
+    "x2": lambda truth: quality.reduce_bicubic(truth, 2),
+}
+
+
+def automatic_gain(command, name, kind):
+    truth = luma(name)[[7] * 5] if kind == "still" else luma(name)
+    reduced = INPUTS[kind](truth)
+    result = through_pipes(command, reduced, truth.shape[1] // reduced.shape[1])
+    return quality.mean_gain(quality.gains(truth, reduced, result, "center"))
+
+
+def test_no_options_suit_every_input(command):
+    gains = {kind: [automatic_gain(command, name, kind) for name in CLIPS] for kind in INPUTS}
+    for kind, (first, second) in gains.items():
+        print(f"{kind}: {first:+.2f} / {second:+.2f}")
+    assert np.mean(gains["bicubic"]) >= 2.3
+    assert np.mean([*gains.values()]) >= 2.0
+    assert np.min([*gains.values()]) > 0
+
+
+@pytest.mark.parametrize("scale", [2, 3, 4])
+@pytest.mark.parametrize("name", CLIPS)
+def test_still_scene_without_antialiasing_is_never_below_bicubic(command, name, scale):
+    truth = luma(name)[[7] * 4, :396, :444]
+    reduced = truth[:, ::scale, ::scale]
+    result = through_pipes(command, reduced, scale, "--align", "corner")
+    assert quality.gains(truth, reduced, result, "corner").min() >= 0
+
+
+def test_each_shot_is_described(command):
+    sharp, soft = INPUTS["no antialiasing"](luma("calendar")[:4]), noisy(luma("walk")[:4])
+    source = clips.grey_y4m([*sharp, *soft])
+    said = command.run("superres", "-", "-", "--device", "cpu", input=source).stderr.decode()
+    lines = re.findall(r"shot from frame (\d+): blur (\S+) \(estimated\), noise (\S+)", said)
+    assert np.array(lines, float).tolist() == [
+        [1, pytest.approx(0.6, abs=0.2), pytest.approx(0.7, abs=0.7)],
+        [5, pytest.approx(1.56, abs=0.2), pytest.approx(3.34, abs=0.8)],
+    ]

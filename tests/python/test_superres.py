@@ -138,3 +138,13 @@ def test_an_error_of_the_source_reaches_the_caller(frames):
 
     with pytest.raises(OSError, match="the camera is gone"):
         enlarge(broken())
+
+
+def test_results_say_what_they_were_made_with(frames):
+    results = foveal.superres(frames, 2, blur=1.2, device="cpu")
+    assert results.shot is None
+    next(results)
+    assert (results.shot.first_frame, results.shot.blur) == (0, 1.2)
+    assert 0 < results.shot.noise < 2
+    results.close()
+    assert not list(results)

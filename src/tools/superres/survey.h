@@ -16,8 +16,10 @@
 // The differences by which edges are measured, and how far they reach.
 #define EDGE_BEND 0       // The second, over 1 pixel.
 #define EDGE_WIDE_BEND 1  // The second, over 2.
-#define EDGE_RISE 2       // The first, over 2.
-#define EDGE_MEASURES 3
+#define EDGE_STEP 2       // The first, over 1.
+#define EDGE_RISE 3       // The first, over 2.
+#define EDGE_WIDE_RISE 4  // The first, over 4.
+#define EDGE_MEASURES 5
 #define EDGE_SUMS (2 * EDGE_MEASURES)  // Each across, and then each down.
 #define EDGE_REACH 2
 

@@ -93,22 +93,24 @@ region fov_survey_content(surveyor *s, stage_runner *runner, const window *w)
     return content;
 }
 
-// An edge bends as much over one pixel as over two if it is sharp, and a quarter as much if it is
-// soft. The line through the logarithms of such ratios was fitted on reduced photographs and clips.
-#define BLUR_AT_PAR 0.168
-#define BLUR_PER_WIDE_BEND 0.425
-#define BLUR_PER_RISE 0.174
+// A sharp edge bends and rises as much over one pixel as over two, and a soft one far less. Each
+// reading is a line through the logarithms of such ratios, fitted on reduced photographs and clips.
 #define FAINTEST_EDGE 3.0  // Grey levels. Below it, the bends are those of rounding.
+#define TEXTURE_BIAS 0.045
 
 static double read_blur(const double *means)
 {
-    double norms[EDGE_MEASURES];
+    double logs[EDGE_MEASURES];
     for (int i = 0; i < EDGE_MEASURES; i++)
-        norms[i] = pow(means[i] + 1, 1.0 / 8);
-    if (norms[EDGE_WIDE_BEND] < FAINTEST_EDGE)
+        logs[i] = log(means[i] + 1) / 8;
+    if (logs[EDGE_WIDE_BEND] < log(FAINTEST_EDGE))
         return NAN;
-    return BLUR_AT_PAR + BLUR_PER_WIDE_BEND * log(norms[EDGE_WIDE_BEND] / norms[EDGE_BEND]) +
-           BLUR_PER_RISE * log(norms[EDGE_RISE] / norms[EDGE_BEND]);
+    const double by_bends = 0.168 + 0.425 * (logs[EDGE_WIDE_BEND] - logs[EDGE_BEND]) +
+                            0.174 * (logs[EDGE_RISE] - logs[EDGE_BEND]);
+    const double by_rises = 0.068 + 1.736 * (logs[EDGE_RISE] - logs[EDGE_STEP]) -
+                            0.512 * (logs[EDGE_WIDE_RISE] - logs[EDGE_STEP]);
+    // Bends read too soft where shapes are a few pixels wide, and rises too sharp in dense texture.
+    return fmin(by_bends, by_rises + TEXTURE_BIAS);
 }
 
 softness fov_survey_blur(surveyor *s, stage_runner *runner, const window *w)
