@@ -244,7 +244,7 @@ TEST(superres_refuses_bad_options)
     REQUIRE_ERROR(fov_superres_create(NULL, PARAMS(__VA_ARGS__), &resolver), FOV_ERR_ARGUMENT, text)
     REFUSES("scale", .scale = 1);
     REFUSES("scale", .scale = 5);
-    REFUSES("preset", .preset = 3);
+    REFUSES("preset", .preset = FOV_SUPERRES_OPENCV + 1);
     REFUSES("blur", .blur = 3);
     REFUSES("align", .align = 2);
     REFUSES("order", .order = 2);
