@@ -166,10 +166,10 @@ def add_peers(row: Row) -> None:
     in_kornia = {
         "pyrDown": ("pyrdown",),
         "pyrUp": ("pyrup",),
-        "Gaussian": ("gaussian_blur", size, (sigma, sigma)),
     }
     if kind.startswith("u8"):
         in_kornia |= {
+            "Gaussian": ("gaussian_blur", size, (sigma, sigma)),
             "blur": ("box_blur", size),
             "median": ("median_blur", side),
             "erode": ("erode", "box", size),

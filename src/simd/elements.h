@@ -28,6 +28,16 @@ INLINE vi vi_load_bytes(const void *from)
     return value;
 }
 
+// For a value with several uses. GCC would read it again for each, across two cache lines.
+INLINE vi vi_load_once(const void *from)
+{
+    vi value = vi_load_bytes(from);
+#ifdef X86
+    __asm__("" : "+v"(value));
+#endif
+    return value;
+}
+
 INLINE void vi_store_bytes(void *to, vi value)
 {
     memcpy(to, &value, sizeof value);

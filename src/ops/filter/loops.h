@@ -23,12 +23,13 @@ typedef void finish_loop(uint8_t *out, uint8_t *numbers, const filter_plan *plan
 
 // By the depth of the numbers.
 typedef struct filter_loops {
-    // KIND_MEDIAN's takes the lines of median.h's ranks.
+    // KIND_MEDIAN's takes nine pixels, or five sorted lines.
     tap_loop *of_kind[KIND_MEDIAN + 1][FOV_F64 + 1];
     tap_loop *sort[FOV_F64 + 1];  // Writes a line for each rank, one after the other.
     // By the image's depth, for numbers twice its size: straight from it, and straight into it.
     tap_loop *sum_of_source[FOV_U16 + 1], *sum_and_divide[FOV_U16 + 1];
     tap_loop *sum_widely;  // plan_widens' last window, from totals less 2^15 straight to bytes.
+    tap_loop *smallest_gaussian;  // [1 2 1] both ways, from nine taps of bytes to bytes.
     finish_loop *finish;
 } filter_loops;
 

@@ -98,40 +98,73 @@ INLINE void combine(loop_form form, uint8_t *out, line_taps taps, int64_t count)
         take_taps(form, fewest, out, &taps, by, at);
 }
 
-INLINE void sort_lines(fov_depth depth, int size, uint8_t *out, const line_taps *taps,
-                       int64_t count)
+// Runs what follows for each vector of a line, whose first `tap_count` taps are then in `lines`.
+// Source, numbers and results are of one size here.
+#define FOR_TAPPED_VECTORS(at, depth, tap_count)                                                   \
+    const int64_t bytes = count * depth_bytes(depth);                                              \
+    const uint8_t *lines[tap_count], *const ahead = taps->ahead_size ? taps->ahead : out;          \
+    for (int i = 0; i < (tap_count); i++)                                                          \
+        lines[i] = taps->lines[i];                                                                 \
+    for (int64_t at = 0; at < bytes; __builtin_prefetch(ahead + at), at += VECTOR_BYTES)
+
+INLINE void sort_fives(fov_depth depth, uint8_t *out, const line_taps *taps, int64_t count)
 {
-    const int64_t bytes = count * depth_bytes(depth);
-    const line_taps kept = *taps;  // Which no store can change.
-    const uint8_t *lines[LARGEST_MEDIAN];
-    memcpy(lines, taps->lines, (size_t)size * sizeof *lines);
-    for (int64_t at = 0; at < bytes; at += VECTOR_BYTES) {
-        fetch_ahead(&kept, at / depth_bytes(depth), VECTOR_BYTES / depth_bytes(depth));
-        vi values[LARGEST_MEDIAN];
+    FOR_TAPPED_VECTORS (at, depth, 5) {
+        vi values[5];
         UNROLL
-        for (int i = 0; i < size; i++)
-            values[i] = vi_load_bytes(lines[i] + at);
-        sort_line(depth, size, values);
+        for (int i = 0; i < 5; i++)
+            values[i] = vi_load_once(lines[i] + at);
+        sort_line(depth, 5, values);
         UNROLL
-        for (int i = 0; i < size; i++)
+        for (int i = 0; i < 5; i++)
             vi_store_bytes(out + i * bytes + at, values[i]);
     }
 }
 
-INLINE void pick_medians(fov_depth depth, int size, uint8_t *out, const line_taps *taps,
-                         int64_t count)
+INLINE void median_of_fives(fov_depth depth, uint8_t *out, const line_taps *taps, int64_t count)
 {
-    const int64_t bytes = count * depth_bytes(depth);
-    const line_taps kept = *taps;  // Which no store can change.
-    const uint8_t *lines[LARGEST_MEDIAN];
-    memcpy(lines, taps->lines, (size_t)size * sizeof *lines);
-    for (int64_t at = 0; at < bytes; at += VECTOR_BYTES) {
-        fetch_ahead(&kept, at / depth_bytes(depth), VECTOR_BYTES / depth_bytes(depth));
-        vi ranks[LARGEST_MEDIAN * LARGEST_MEDIAN];
+    FOR_TAPPED_VECTORS (at, depth, 5) {
+        vi ranks[25];
         UNROLL
-        for (int i = 0; i < size * size; i++)
-            ranks[i] = vi_load_bytes(lines[i % size] + i / size * bytes + at);
-        vi_store_bytes(out + at, median_of_sorted_rows(depth, size, ranks));
+        for (int i = 0; i < 25; i++)
+            ranks[i] = vi_load_once(lines[i % 5] + i / 5 * bytes + at);
+        vi_store_bytes(out + at, median_of_sorted_rows(depth, 5, ranks));
+    }
+}
+
+// Sorting a row of three again costs less than storing it.
+INLINE void median_of_nine(fov_depth depth, uint8_t *out, const line_taps *taps, int64_t count)
+{
+    FOR_TAPPED_VECTORS (at, depth, 9) {
+        vi ranks[9];
+        UNROLL
+        for (int y = 0; y < 3; y++) {
+            vi row[] = {vi_load_once(lines[3 * y] + at), vi_load_once(lines[3 * y + 1] + at),
+                        vi_load_once(lines[3 * y + 2] + at)};
+            sort_line(depth, 3, row);
+            ranks[y] = row[0], ranks[3 + y] = row[1], ranks[6 + y] = row[2];
+        }
+        vi_store_bytes(out + at, median_of_sorted_rows(depth, 3, ranks));
+    }
+}
+
+INLINE v_u16 weigh_nine(const v_u16 v[9])
+{
+    return v[0] + v[2] + v[6] + v[8] + 2 * (v[1] + v[3] + v[5] + v[7] + 2 * v[4]);
+}
+
+// Sums pairs of bytes as words, and their high bytes apart. The difference is the low bytes' sum.
+static void smallest_gaussian(uint8_t *out, const line_taps *taps, int64_t count)
+{
+    FOR_TAPPED_VECTORS (at, FOV_U8, 9) {
+        v_u16 pairs[9], highs[9];
+        UNROLL
+        for (int i = 0; i < 9; i++) {
+            pairs[i] = (v_u16)vi_load_once(lines[i] + at);
+            highs[i] = pairs[i] >> 8;
+        }
+        const v_u16 high = weigh_nine(highs), low = weigh_nine(pairs) - (high << 8);
+        vi_store_bytes(out + at, (vi)((low + 8) >> 4 | ((high + 8) << 4 & 0xff00)));
     }
 }
 
@@ -140,16 +173,15 @@ INLINE void pick_medians(fov_depth depth, int size, uint8_t *out, const line_tap
     {                                                                                              \
         statement;                                                                                 \
     }
-#define BY_SIZE(function, depth)                                                                   \
-    taps->count == 3 ? function(depth, 3, out, taps, count) : function(depth, 5, out, taps, count)
 #define COMBINE(name, kind, in, number, result)                                                    \
     LOOP(name, combine((loop_form){kind, FOV_##in, FOV_##number, FOV_##result}, out, *taps, count))
 #define SUM_LOOP(depth) COMBINE(sum_##depth, KIND_SUM, depth, depth, depth)
 #define RANK_LOOPS(depth)                                                                          \
     COMBINE(least_##depth, KIND_LEAST, depth, depth, depth)                                        \
     COMBINE(greatest_##depth, KIND_GREATEST, depth, depth, depth)                                  \
-    LOOP(sort_##depth, BY_SIZE(sort_lines, FOV_##depth))                                           \
-    LOOP(median_##depth, BY_SIZE(pick_medians, FOV_##depth))
+    LOOP(sort_##depth, sort_fives(FOV_##depth, out, taps, count))                                  \
+    LOOP(median_##depth, (taps->count == 9 ? median_of_nine(FOV_##depth, out, taps, count)         \
+                                           : median_of_fives(FOV_##depth, out, taps, count)))
 
 COMBINE(sum_of_bytes, KIND_SUM, U8, U16, U16)
 COMBINE(sum_of_words, KIND_SUM, U16, F32, F32)
@@ -182,8 +214,8 @@ INLINE void sum_vectors_widely(int vectors, uint8_t *out, line_taps taps, int64_
         UNROLL
         for (int i = 0; i < vectors; i++) {
             vi both[2];
-            v_u16_interleave_pieces(vi_load_bytes(upper + i * VECTOR_BYTES),
-                                    vi_load_bytes(lower + i * VECTOR_BYTES), both);
+            v_u16_interleave_pieces(vi_load_once(upper + i * VECTOR_BYTES),
+                                    vi_load_once(lower + i * VECTOR_BYTES), both);
             totals[2 * i] += vi_dot_pairs(both[0], weights);
             totals[2 * i + 1] += vi_dot_pairs(both[1], weights);
         }
@@ -248,6 +280,7 @@ const filter_loops ISA_SYMBOL(fov_filter_loops) = {
     .sort = BY_DEPTH(sort),
     .sum_of_source = {[FOV_U8] = sum_of_bytes, [FOV_U16] = sum_of_words},
     .sum_and_divide = {[FOV_U8] = sum_to_bytes, [FOV_U16] = sum_to_words},
+    .smallest_gaussian = smallest_gaussian,
     .sum_widely = sum_widely,
     .finish = finish,
 };

@@ -87,6 +87,20 @@ static void add_window(const filter_plan *plan, filter_stages *stages, tap_loop 
                     window_weight(window, i));
 }
 
+// For the windows that are quickest when read whole, straight from the source. Else NULL.
+static tap_loop *loop_of_nine(const filter_plan *plan, const filter_loops *loops)
+{
+    if (plan_width(plan) != 3 || plan_height(plan) != 3)
+        return NULL;
+    if (plan->kind == KIND_MEDIAN)
+        return loops->of_kind[KIND_MEDIAN][plan->number];
+    // Only a Gaussian has both weights and a divisor, and so is symmetric.
+    const double *across = plan->windows[0].weights, *down = plan->windows[1].weights;
+    const bool is_binomial = plan->src->depth == FOV_U8 && plan->divisor && across &&
+                             across[1] == 2 * across[0] && down[1] == 2 * down[0];
+    return is_binomial ? loops->smallest_gaussian : NULL;
+}
+
 static void widen_for_taps(filter_stages *stages)
 {
     for (int i = stages->count - 1; i > 0; i--) {
@@ -99,27 +113,20 @@ static void widen_for_taps(filter_stages *stages)
     }
 }
 
-fov_status fov_plan_stages(const filter_plan *plan, const filter_loops *loops,
-                           filter_stages *stages)
+static void add_windows(const filter_plan *plan, const filter_loops *loops, filter_stages *stages)
 {
-    const size_t most = (size_t)plan_taps(plan);
-    *stages = (filter_stages){.count = 1, .of = {{.kept = 1, .planes = 1}}};
     const fov_depth depth = plan->src->depth;
+    const filter_window *first = plan->windows;
     const bool doubles_size =
         plan->kind == KIND_SUM && (depth == FOV_U8 ? depth_bytes(plan->number) == 2
                                                    : depth == FOV_U16 && plan->number == FOV_F32);
     // Widening at every tap costs less than a stage of its own, unless there are many.
-    const bool reads_source =
-        doubles_size && fov_run_length(plan, plan->windows) == 1 &&
-        (depth == FOV_U8 || plan->windows[0].width * plan->windows[0].height <= 5);
+    const bool reads_source = doubles_size && fov_run_length(plan, first) == 1 &&
+                              (depth == FOV_U8 || first->width * first->height <= 5);
     stages->of[0].depth = reads_source ? depth : plan->number;
-    stages->taps = calloc(most, sizeof *stages->taps + sizeof *stages->weights);
-    if (!stages->taps)
-        return FAIL(FOV_ERR_MEMORY, "out of memory for a filter's taps");
-    stages->weights = (any_number *)(stages->taps + most);
-
     for (int i = 0; i < plan->window_count; i++)
         add_window(plan, stages, loops->of_kind[plan->kind][plan->number], &plan->windows[i]);
+
     filter_stage *last = &stages->of[stages->count - 1];
     last->start = fov_filter_start(plan, true);
     if (reads_source)
@@ -133,6 +140,27 @@ fov_status fov_plan_stages(const filter_plan *plan, const filter_loops *loops,
     if (plan->kind == KIND_MEDIAN) {
         stages->of[1].loop = loops->sort[plan->number];
         stages->of[1].planes = plan_width(plan);
+    }
+}
+
+fov_status fov_plan_stages(const filter_plan *plan, const filter_loops *loops,
+                           filter_stages *stages)
+{
+    const size_t most = (size_t)MAX_OF(plan_taps(plan), 9);
+    *stages =
+        (filter_stages){.count = 1, .of = {{.depth = plan->src->depth, .kept = 1, .planes = 1}}};
+    stages->taps = calloc(most, sizeof *stages->taps + sizeof *stages->weights);
+    if (!stages->taps)
+        return FAIL(FOV_ERR_MEMORY, "out of memory for a filter's taps");
+    stages->weights = (any_number *)(stages->taps + most);
+
+    tap_loop *whole = loop_of_nine(plan, loops);
+    if (whole) {
+        add_window(plan, stages, whole,
+                   &(filter_window){3, 3, (const double[9]){1, 1, 1, 1, 1, 1, 1, 1, 1}});
+        stages->of[1].depth = plan->src->depth;
+    } else {
+        add_windows(plan, loops, stages);
     }
     widen_for_taps(stages);
     return FOV_OK;
