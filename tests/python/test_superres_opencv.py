@@ -121,6 +121,19 @@ def test_each_option_means_what_it_does_in_opencv(clip, options):
     assert_follows_the_method(list(results), grey, farneback, **options)
 
 
+def test_the_first_estimate_breaks_ties_as_opencv_does(clip):
+    # Where the picture is nearly flat, a large prior shows any last bit that differs.
+    frames = [clip[0] // 32 + 200]
+    options = {"iterations": 1, "temporal_area_radius": 0, "lambda_": 1}
+    used_ipp = cv2.ipp.useIPP()
+    cv2.ipp.setUseIPP(False)
+    try:
+        results = foveal.superres(frames, preset="opencv", device="cpu", **options)
+        assert_follows_the_method(list(results), frames, farneback, **options)
+    finally:
+        cv2.ipp.setUseIPP(used_ipp)
+
+
 def test_the_defaults_with_our_own_flow_are_within_40_db(clip):
     result = next(foveal.superres(clip, preset="opencv", device="cpu"))
     assert cv2.PSNR(result, btv_l1(clip, 0, farneback)) > 40

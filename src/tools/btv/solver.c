@@ -210,10 +210,12 @@ fov_status fov_btv_solver_enlarge(btv_solver *s, int64_t first, int64_t index, i
     TRY(place_window(s, first, index, last, TO_RETURN));
 
     const fov_image frame = frame_in_ring(s, index);
-    const fov_image start = plane_image(&s->runner, p->estimate, 0, large(p, p->channels), 1);
-    TRY(fov_resize(s->runner.queue, &frame, &start,
+    const stage_domain rows = {p->width * p->scale, p->height, p->window_size};
+    const fov_image widened = plane_image(&s->runner, p->corrections, 0,
+                                          (stage_domain){rows.width, rows.height, p->channels}, 1);
+    TRY(fov_resize(s->runner.queue, &frame, &widened,
                    FOV_PARAMS(fov_resize_params, .interpolation = FOV_INTER_CUBIC)));
-    const stage_domain rows = {start.width, p->height, p->window_size};
+    RUN_STAGE(&s->runner, btv_start, large(p, p->channels), p);
     for (int i = 0; i < s->options.iterations; i++) {
         RUN_STAGE(&s->runner, btv_compare, small(p, p->window_size), p);
         if (!fov_queue_is_cpu(s->runner.queue))

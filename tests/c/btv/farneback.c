@@ -16,6 +16,8 @@ TEST_ROUNDS(farneback_finds_a_shift, DEPTH_BIT(FOV_U8), 2)
     enum {
         MARGIN = 16
     };
+    if (wants_few_kernels(t) && !t->device->info.has_f64)
+        return;  // The next test covers such a device, with fewer kernels.
     const scene subject = random_scene(t, 7, 60);
     const shape size = {83, 67, 1, 1};
     const double u = random_real(t, -3, 3), v = random_real(t, -3, 3);

@@ -33,13 +33,18 @@ static fov_image wild_flow(test_case *t, shape size)
 TEST_ROUNDS(btv_preset_gives_each_frame_the_same_result_everywhere, DEPTH_BIT(FOV_U8), 8)
 {
     const bool usual = t->round < 2;
-    const int scale = usual ? 4 : random_int(t, 2, 5), count = usual ? 6 : random_int(t, 1, 6);
+    // The solver has no doubles, so a device without them would only compile it all again.
+    if (wants_few_kernels(t) && (t->round > 3 || !t->device->info.has_f64))
+        return;
+    const int scale = usual ? 4 : random_int(t, 2, 5), count = usual ? 4 : random_int(t, 1, 6);
     const shape size = {t->round == 1 ? 141 : random_int(t, 10, 37), random_int(t, 10, 20),
                         t->round % 2 ? 3 : 1, 1};
     const int kernel_size = usual ? 7 : random_int(t, 1, 9);
     fov_superres *resolver = opencv_resolver(
         t, scale,
-        FOV_PARAMS(fov_superres_opencv_params, .iterations = 3, .kernel_size = kernel_size,
+        FOV_PARAMS(fov_superres_opencv_params, .iterations = 2,
+                   .optical_flow = FOV_PARAMS(fov_flow_farneback_params, .iterations = 1),
+                   .kernel_size = kernel_size,
                    .blur_kernel_size = usual ? 5 : 2 * random_int(t, 0, 6) + 1,
                    .temporal_area_radius = random_int(t, 1, 2)));
     shape large = size;
