@@ -1,4 +1,5 @@
 #include "harness/scene.h"
+#include "targets.h"
 
 #include <math.h>
 
@@ -16,8 +17,8 @@ TEST_ROUNDS(farneback_finds_a_shift, DEPTH_BIT(FOV_U8), 2)
     enum {
         MARGIN = 16
     };
-    if (wants_few_kernels(t) && !t->device->info.has_f64)
-        return;  // The next test covers such a device, with fewer kernels.
+    if (only_compiles_again(t))
+        return;
     const scene subject = random_scene(t, 7, 60);
     const shape size = {83, 67, 1, 1};
     const double u = random_real(t, -3, 3), v = random_real(t, -3, 3);
@@ -36,6 +37,8 @@ TEST_ROUNDS(farneback_finds_a_shift, DEPTH_BIT(FOV_U8), 2)
 
 TEST_ROUNDS(farneback_of_noise_is_finite_and_the_same_everywhere, DEPTH_BIT(FOV_U8), 8)
 {
+    if (only_compiles_again(t))
+        return;
     const shape size = {t->round ? random_int(t, 1, 60) : 1, t->round ? random_int(t, 1, 40) : 1, 1,
                         random_int(t, 1, 2)};
     const fov_image from = random_image(t, size, FOV_U8), to = random_image(t, size, FOV_U8);

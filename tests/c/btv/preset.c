@@ -1,4 +1,4 @@
-#include "harness/harness.h"
+#include "targets.h"
 
 #include <math.h>
 
@@ -33,8 +33,7 @@ static fov_image wild_flow(test_case *t, shape size)
 TEST_ROUNDS(btv_preset_gives_each_frame_the_same_result_everywhere, DEPTH_BIT(FOV_U8), 8)
 {
     const bool usual = t->round < 2;
-    // The solver has no doubles, so a device without them would only compile it all again.
-    if (wants_few_kernels(t) && (t->round > 3 || !t->device->info.has_f64))
+    if (only_compiles_again(t) || (wants_few_kernels(t) && t->round > 3))
         return;
     const int scale = usual ? 4 : random_int(t, 2, 5), count = usual ? 4 : random_int(t, 1, 6);
     const shape size = {t->round == 1 ? 141 : random_int(t, 10, 37), random_int(t, 10, 20),

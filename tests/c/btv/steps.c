@@ -1,4 +1,4 @@
-#include "harness/harness.h"
+#include "targets.h"
 
 #include <math.h>
 
@@ -53,6 +53,8 @@ TEST_ROUNDS(btv_upscale_puts_pixels_among_zeros, DEPTH_BIT(FOV_F32), 12)
 
 TEST_ROUNDS(btv_map_of_a_uniform_flow_is_a_shift, DEPTH_BIT(FOV_F32), 6)
 {
+    if (only_compiles_again(t))
+        return;
     const shape size = small_shape(t, 2);
     const int scale = t->round % 2 ? 4 : 1;
     const shape large = {size.width * scale, size.height * scale, 2, size.batch};
