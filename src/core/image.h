@@ -53,6 +53,20 @@ static inline uint8_t *fov_row(const fov_image *image, int64_t index, int64_t y)
     return base + (image->offset + index * image->batch_stride + y * image->row_stride);
 }
 
+// New images of a view's shape and depth, without gaps, on the queue's device.
+static inline fov_status fov_image_create_like(fov_queue *queue, const fov_image *model,
+                                               fov_image *image)
+{
+    return fov_image_create_batch(fov_queue_device(queue), model->width, model->height,
+                                  model->channels, model->depth, model->batch, image);
+}
+
+// Whether work on this many bytes would only flush the CPU's cache, and had better write past it.
+static inline bool fov_should_stream(int64_t bytes)
+{
+    return bytes > MAX_OF(fov_cpu_device()->cache_bytes, 8 << 20) / 4 * 3;
+}
+
 // The first pixel's address, as far as alignment and overlap go: an opaque handle counts as 0.
 static inline uint64_t fov_image_address(const fov_image *image)
 {

@@ -102,17 +102,6 @@ INLINE vi vi_multiply_add(fov_depth depth, vi a, vi b, vi c)
 DEFINE_EXTREME(vi_lesser, min, <)
 DEFINE_EXTREME(vi_greater, max, >)
 
-// The high halves of the 32-bit products.
-INLINE v_u16 v_u16_multiply_high(v_u16 a, v_u16 b)
-{
-#ifdef X86
-    return (v_u16)X86(mulhi_epu16, (x86_integers)a, (x86_integers)b);
-#else
-    const v_u32 x = (v_u32)a, y = (v_u32)b;
-    return (v_u16)((x & 0xffff) * (y & 0xffff) >> 16 | ((x >> 16) * (y >> 16) & 0xffff0000));
-#endif
-}
-
 // Half a vector's worth of bytes, widened.
 INLINE v_u16 v_u16_load_u8(const uint8_t *from)
 {

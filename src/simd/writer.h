@@ -22,12 +22,6 @@ typedef struct line_writer {
     bool is_direct;  // Of the strip that has begun.
 } line_writer;
 
-// Whether work on this many bytes would only flush the cache, and had better write past it.
-static inline bool should_stream(int64_t bytes)
-{
-    return bytes > MAX_OF(fov_cpu_device()->cache_bytes, 8 << 20) / 8 * 5;
-}
-
 // For the next row of a source that is read in a way that the hardware does not foresee.
 INLINE void prefetch_lines(const uint8_t *from, int64_t bytes)
 {

@@ -173,7 +173,7 @@ IMAGE, LINE = np.zeros((4, 4), "uint8"), [[0, 0], [1, 1], [2, 2], [5, 1]]
         (lambda: cv.warpAffine(IMAGE, ["abc", "def"], SIZE), ValueError, "M: must be 2x3"),
         (lambda: cv.warpAffine(IMAGE, MATRIX[:2], SIZE, flags=6), ValueError, "flags:"),
         (lambda: cv.warpAffine(IMAGE, MATRIX[:2], SIZE, flags=33), NotImplementedError, "flags:"),
-        (lambda: cv.warpAffine(IMAGE, MATRIX[:2], SIZE, hint=3), ValueError, "hint:"),
+        (lambda: cv.warpAffine(IMAGE, MATRIX[:2], SIZE, hint=3), NotImplementedError, "hint:"),
         (lambda: cv.remap(IMAGE, X[:0], Y[:0], 1), ValueError, "map1: is empty"),
         (lambda: cv.remap(IMAGE, X.astype(float), Y, 1), TypeError, "map1: is f64"),
         (lambda: cv.remap(IMAGE, X, Y[1:], 1), ValueError, "map2: is 96x23"),

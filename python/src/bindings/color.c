@@ -33,14 +33,6 @@ static const conversion conversions[] = {
 };
 // clang-format on
 
-// Every answer is the accurate one.
-static const choice hints[] = {
-    {"ALGO_HINT_DEFAULT", .cv_constant = 0},
-    {"ALGO_HINT_ACCURATE", .cv_constant = 1},
-    {"ALGO_HINT_APPROX", .cv_constant = 2},
-    {0},
-};
-
 static conversion arg_conversion(py_call *call)
 {
     const int code = arg_int(call, "code");
@@ -81,7 +73,7 @@ BINDING(cvtColor, "src, code, dst=None, dstCn=0, hint=0",
     const conversion way = arg_conversion(call);
     operand *dst = arg_output(call, "dst");
     const int wanted = arg_int_or(call, "dstCn", 0);
-    arg_cv_choice(call, "hint", hints);
+    arg_hint(call);
     if (!args_end(call))
         return NULL;
 
@@ -104,7 +96,7 @@ BINDING(
     const operand *luma = arg_input(call, "src1"), *chroma = arg_input(call, "src2");
     const conversion way = arg_conversion(call);
     operand *dst = arg_output(call, "dst");
-    arg_cv_choice(call, "hint", hints);
+    arg_hint(call);
     if (!args_end(call))
         return NULL;
 

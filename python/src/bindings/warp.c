@@ -9,7 +9,6 @@ enum {
     CV_32FC1 = 5,
     CV_16SC2 = 35,
     CV_32FC2 = 37,
-    ALGO_HINT_APPROX = 2,
 };
 
 static fov_interpolation to_interpolation(py_call *call, const char *name, int flags, int options)
@@ -21,14 +20,12 @@ static fov_interpolation to_interpolation(py_call *call, const char *name, int f
     return interpolation;
 }
 
-// The last three arguments. A hint permits an approximation, which no warp makes.
+// The last three arguments.
 static bool read_border(py_call *call, fov_border *border, double values[FOV_BORDER_VALUES])
 {
     *border = arg_border(call, "borderMode");
     arg_border_value(call, "borderValue", values);
-    const int hint = arg_int_or(call, "hint", 0);
-    if (hint < 0 || hint > ALGO_HINT_APPROX)
-        fail(call, PyExc_ValueError, "hint: %d is not one of the ALGO_HINT constants", hint);
+    arg_hint(call);
     return args_end(call);
 }
 

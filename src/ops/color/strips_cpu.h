@@ -13,7 +13,7 @@ enum {
 // A result that is most of the traffic gains only once the images pass the whole cache.
 static inline bool streams_for(int64_t read, int64_t written)
 {
-    return should_stream(written > read ? (read + written) / 4 * 3 : read + written);
+    return fov_should_stream(written > read ? (read + written) / 4 * 3 : read + written);
 }
 
 // How many steps of this many bytes lead to the start of a cache line. 0 if none do.

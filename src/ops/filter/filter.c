@@ -138,8 +138,7 @@ static fov_status run_on_a_copy(fov_queue *queue, filter_plan plan)
 {
     const fov_image *src = plan.src;
     fov_image copy;
-    TRY(fov_image_create_batch(fov_queue_device(queue), src->width, src->height, src->channels,
-                               src->depth, src->batch, &copy));
+    TRY(fov_image_create_like(queue, src, &copy));
     plan.src = &copy;
     fov_status status = fov_copy(queue, src, &copy);
     if (status == FOV_OK)

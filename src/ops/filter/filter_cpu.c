@@ -242,9 +242,9 @@ fov_status fov_filter_cpu(const filter_plan *plan)
     double constant[FOV_MAX_CHANNELS];
     if (plan->border == FOV_BORDER_CONSTANT)
         fov_border_elements(plan->border_value, src->depth, src->channels, src->channels, constant);
-    filter_job job = {plan, ISA_PICK(fov_filter_loops),
-                      .source = {src, plan->border, plan->border, constant},
-                      .streams = fov_worth_streaming(src, plan->dst)};
+    filter_job job = {
+        plan, ISA_PICK(fov_filter_loops), .source = {src, plan->border, plan->border, constant},
+        .streams = fov_should_stream(fov_image_bytes(src) + fov_image_bytes(plan->dst))};
     TRY(fov_plan_stages(plan, job.loops, &job.stages));
     job.strip = choose_strip(&job);
     job.tasks = count_tasks(&job);

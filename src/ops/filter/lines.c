@@ -40,11 +40,6 @@ void fov_pad_line(const bordered_image *source, const uint8_t *row, int x, int c
     copy_border(source, row, x + done, count - done, to + done * pixel);
 }
 
-bool fov_worth_streaming(const fov_image *src, const fov_image *dst)
-{
-    return fov_image_bytes(src) + fov_image_bytes(dst) > fov_cpu_device()->cache_bytes;
-}
-
 void fov_stream_line(uint8_t *to, const uint8_t *from, int64_t bytes)
 {
     const int64_t head = MIN_OF(bytes, (int64_t)(-(uintptr_t)to % CACHE_LINE));

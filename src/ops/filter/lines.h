@@ -27,9 +27,6 @@ static inline void convert_line(fov_depth from, fov_depth to, void *out, const v
     ISA_PICK(fov_moving_loops)->cast[from][to](out, &(loop_arguments){{in}}, count);
 }
 
-// Whether the two would push each other out of the caches, so that dst should go past them.
-bool fov_worth_streaming(const fov_image *src, const fov_image *dst);
-
 // Writes past the caches. The moving loops' fence must follow.
 void fov_stream_line(uint8_t *to, const uint8_t *from, int64_t bytes);
 

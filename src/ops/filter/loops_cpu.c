@@ -35,7 +35,7 @@ INLINE division division_by(uint32_t divisor)
 
 INLINE v_s16 quotient(vi sum, division by)
 {
-    return (v_s16)(v_u16_multiply_high((v_u16)sum, by.inverse + (v_u16){0}) >> by.shift);
+    return (v_s16)((v_u16)vs_high_product((vs)sum, vs_set((int16_t)by.inverse)) >> by.shift);
 }
 
 INLINE void fetch_ahead(const line_taps *taps, int64_t at, int64_t count)

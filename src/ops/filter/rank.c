@@ -13,8 +13,7 @@ static fov_status repeat(fov_queue *queue, filter_plan plan, int iterations)
     TRY(fov_check_apart_or_same(dst, "dst", src, "src"));
     fov_image spare = {0};
     if (iterations > 1)
-        TRY(fov_image_create_batch(fov_queue_device(queue), src->width, src->height, src->channels,
-                                   src->depth, src->batch, &spare));
+        TRY(fov_image_create_like(queue, src, &spare));
     fov_status status = FOV_OK;
     for (int left = iterations; left > 0 && status == FOV_OK; left--) {
         plan.dst = left % 2 ? dst : &spare;

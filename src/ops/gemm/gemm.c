@@ -119,8 +119,7 @@ fov_status fov_gemm(fov_queue *queue, const fov_image *a, const fov_image *b, do
         return multiply(queue, plan);
 
     fov_image product;
-    TRY(fov_image_create_batch(fov_queue_device(queue), dst->width, dst->height, dst->channels,
-                               dst->depth, dst->batch, &product));
+    TRY(fov_image_create_like(queue, dst, &product));
     plan.dst = &product;
     fov_status status = multiply(queue, plan);
     if (status == FOV_OK)

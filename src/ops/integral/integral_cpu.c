@@ -68,8 +68,8 @@ static void make_row(const integral_job *job, const workspace *space, const uint
     const int64_t in = fov_pixel_bytes(src), out = fov_pixel_bytes(job->plan->dst);
     uint8_t *const zero = writer_room(writer);
     for (int64_t i = 0; i < job->carry_bytes; i += VECTOR) {
-        store_bits(space->carries + i, vi_set(0));
-        store_bits(zero + i, vi_set(0));
+        vi_store_bytes(space->carries + i, vi_set(0));
+        vi_store_bytes(zero + i, vi_set(0));
     }
     writer_advance(writer, out);
     for (int64_t x = 0; x < src->width; x += job->strip_pixels) {
@@ -118,7 +118,7 @@ fov_status ISA_SYMBOL(fov_integral_cpu)(const integral_plan *plan)
     const int64_t bytes = fov_image_bytes(src) + fov_image_bytes(dst), pixel = fov_pixel_bytes(dst);
     integral_job job = {plan, choose_add_row(plan), choose_scan(dst),
                         .bands = (int)CEIL_DIV((int64_t)src->height, BAND_ROWS),
-                        .streams = should_stream(plan->bytes)};
+                        .streams = fov_should_stream(plan->bytes)};
     job.scan_takes_bytes =
         src->depth == FOV_U8 && (src->channels == 1 || job.scan == scan_integers);
     // More tasks than threads would lengthen the first pass.

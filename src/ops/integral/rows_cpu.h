@@ -3,6 +3,7 @@
 #define FOV_OPS_INTEGRAL_ROWS_CPU_H
 
 #include "ops/integral/integral.h"
+#include "simd/elements.h"
 #include "simd/simd.h"
 
 enum {
@@ -10,26 +11,11 @@ enum {
     SLICE = 4  // Channels that are scanned together.
 };
 
-typedef uint32_t unsigned_lanes __attribute__((vector_size(VECTOR)));
-typedef double double_lanes __attribute__((vector_size(VECTOR)));
-
-INLINE vi load_bits(const uint8_t *from)
-{
-    vi value;
-    memcpy(&value, from, sizeof value);
-    return value;
-}
-
-INLINE void store_bits(uint8_t *to, vi value)
-{
-    memcpy(to, &value, sizeof value);
-}
-
 INLINE vi add_sums(fov_depth sum, vi a, vi b)
 {
-    return sum == FOV_S32   ? (vi)((unsigned_lanes)a + (unsigned_lanes)b)
+    return sum == FOV_S32   ? (vi)((v_u32)a + (v_u32)b)
            : sum == FOV_F32 ? (vi)((vf)a + (vf)b)
-                            : (vi)((double_lanes)a + (double_lanes)b);
+                            : (vi)((v_f64)a + (v_f64)b);
 }
 
 // The low or high half of a vector of floats or integers.
@@ -45,8 +31,8 @@ INLINE vi doubles_of_half(vi value, bool is_float, int half)
     return (vi)(is_float ? _mm256_cvtps_pd(part) : _mm256_cvtepi32_pd((__m128i)part));
 #else
     const int at = 2 * half;
-    return (vi)(is_float ? (double_lanes){((vf)value)[at], ((vf)value)[at + 1]}
-                         : (double_lanes){value[at], value[at + 1]});
+    return (vi)(is_float ? (v_f64){((vf)value)[at], ((vf)value)[at + 1]}
+                         : (v_f64){value[at], value[at + 1]});
 #endif
 }
 
@@ -62,18 +48,18 @@ INLINE void add_terms(fov_depth source, fov_depth sum, bool squares, const uint8
         const vf value = vf_load_as(source, from);
         terms[0] = (vi)(squares ? value * value : value);
     } else if (source == FOV_F64) {
-        terms[0] = load_bits(from);
-        terms[1] = load_bits(from + VECTOR);
+        terms[0] = vi_load_bytes(from);
+        terms[1] = vi_load_bytes(from + VECTOR);
     } else {
-        const vi value = source == FOV_F32 ? load_bits(from) : vi_load_as(source, from);
+        const vi value = source == FOV_F32 ? vi_load_bytes(from) : vi_load_as(source, from);
         for (int half = 0; half < 2; half++)
             terms[half] = doubles_of_half(value, source == FOV_F32, half);
     }
     for (int i = 0; i < depth_bytes(sum) / 4; i++) {
         if (sum == FOV_F64 && squares)
-            terms[i] = (vi)((double_lanes)terms[i] * (double_lanes)terms[i]);
-        added[i] = add_sums(sum, load_bits(sums + i * VECTOR), terms[i]);
-        store_bits(sums + i * VECTOR, added[i]);
+            terms[i] = (vi)((v_f64)terms[i] * (v_f64)terms[i]);
+        added[i] = add_sums(sum, vi_load_bytes(sums + i * VECTOR), terms[i]);
+        vi_store_bytes(sums + i * VECTOR, added[i]);
     }
 }
 
@@ -120,8 +106,8 @@ static add_row_fn *choose_add_row(const integral_plan *plan)
 static void close_band(fov_depth sum, uint8_t *above, uint8_t *band, int64_t bytes)
 {
     for (int64_t i = 0; i < bytes; i += VECTOR) {
-        store_bits(above + i, add_sums(sum, load_bits(above + i), load_bits(band + i)));
-        store_bits(band + i, vi_set(0));
+        vi_store_bytes(above + i, add_sums(sum, vi_load_bytes(above + i), vi_load_bytes(band + i)));
+        vi_store_bytes(band + i, vi_set(0));
     }
 }
 
@@ -162,7 +148,7 @@ INLINE void scan_plane(fov_depth sum, bool adds, bool squares, const scan_strip 
     const int words = (int)depth_bytes(sum) / 4, count = RUN_PIXELS * words / LANES;
     const uint8_t *const above = strip->above, *const bytes = strip->bytes;
     uint8_t *const band = strip->band, *const to = strip->to;
-    vi carry = load_bits(strip->carries);
+    vi carry = vi_load_bytes(strip->carries);
     for (int64_t x = 0, end = strip->runs * RUN_PIXELS; x < end; x += RUN_PIXELS) {
         const int64_t at = x * depth_bytes(sum);
         vi run[2 * RUN_PIXELS / LANES];
@@ -172,8 +158,9 @@ INLINE void scan_plane(fov_depth sum, bool adds, bool squares, const scan_strip 
                       run + i);
         UNROLL_FULLY
         for (int i = 0; i < count; i++)
-            run[i] = scan_vector(sum, add_sums(sum, load_bits(above + at + i * VECTOR),
-                                               adds ? run[i] : load_bits(band + at + i * VECTOR)));
+            run[i] =
+                scan_vector(sum, add_sums(sum, vi_load_bytes(above + at + i * VECTOR),
+                                          adds ? run[i] : vi_load_bytes(band + at + i * VECTOR)));
         UNROLL_FULLY
         for (int level = 0; level < __builtin_ctz(count); level++) {
             UNROLL_FULLY
@@ -184,10 +171,10 @@ INLINE void scan_plane(fov_depth sum, bool adds, bool squares, const scan_strip 
         }
         UNROLL_FULLY
         for (int i = 0; i < count; i++)
-            store_bits(to + at + i * VECTOR, add_sums(sum, carry, run[i]));
+            vi_store_bytes(to + at + i * VECTOR, add_sums(sum, carry, run[i]));
         carry = add_sums(sum, carry, spread_last(run[count - 1], words));
     }
-    store_bits(strip->carries, carry);
+    vi_store_bytes(strip->carries, carry);
 }
 
 // For each lane of a vector that comes `skipped` others later, the last one that has its channel.
@@ -204,17 +191,17 @@ INLINE void scan_integers_of(int channels, const scan_strip *strip)
     uint8_t *const band = strip->band, *const to = strip->to;
     const bool squares = strip->squares;
     const vi lane = vi_count_from(0);
-    vi before = load_bits(strip->carries);  // The last vector of the pixels before these LANES.
+    vi before = vi_load_bytes(strip->carries);  // The last vector of the pixels before these LANES.
     for (int first = 0, end = strip->runs * RUN_PIXELS * channels; first < end;
          first += LANES * channels) {
         vi local = {0}, result = {0};
         UNROLL_FULLY
         for (int i = 0; i < channels; i++) {
             const int element = first + i * LANES, at = 4 * element;
-            vi value = load_bits(band + at);
+            vi value = vi_load_bytes(band + at);
             if (bytes)
                 add_terms(FOV_U8, FOV_S32, squares, bytes + element, band + at, &value);
-            value = add_sums(FOV_S32, value, load_bits(above + at));
+            value = add_sums(FOV_S32, value, vi_load_bytes(above + at));
             UNROLL_FULLY
             for (int level = 0; level < __builtin_ctz(LANES / 2); level++) {
                 const vi earlier = lane - (channels << level);
@@ -223,11 +210,11 @@ INLINE void scan_integers_of(int channels, const scan_strip *strip)
             }
             local = i ? add_sums(FOV_S32, value, last_of_channel(local, channels, 0)) : value;
             result = add_sums(FOV_S32, local, last_of_channel(before, channels, i));
-            store_bits(to + at, result);
+            vi_store_bytes(to + at, result);
         }
         before = result;
     }
-    store_bits(strip->carries, before);
+    vi_store_bytes(strip->carries, before);
 }
 
 static void scan_integers(const scan_strip *strip)

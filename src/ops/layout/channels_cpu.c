@@ -107,7 +107,7 @@ static void move_range_of_planes(void *context, int64_t first, int64_t end)
     planes_task task = {context};
     for (int i = 0; i < MOST_PLANES; i++)
         task.writers[i] = (line_writer){buffers + i * sizeof buffers / MOST_PLANES,
-                                        should_stream(2 * fov_image_bytes(task.plan->whole))};
+                                        fov_should_stream(2 * fov_image_bytes(task.plan->whole))};
     const fov_views views = views_of(task.plan);
     fov_visit_runs(&views, first, end, move_planes, &task);
     for (int i = 0; i < MOST_PLANES; i++)

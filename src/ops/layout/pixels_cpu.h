@@ -88,7 +88,7 @@ static inline void make_all_rows(const fov_image *dst, int64_t bytes, row_maker 
 {
     const int tasks = (int)MIN_OF(fov_parallel_tasks(bytes), (int64_t)dst->height * dst->batch);
     fov_parallel_for(tasks, make_rows,
-                     &(rows_job){dst, make, context, tasks, should_stream(bytes)});
+                     &(rows_job){dst, make, context, tasks, fov_should_stream(bytes)});
 }
 
 #endif

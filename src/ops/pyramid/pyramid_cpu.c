@@ -222,7 +222,8 @@ static void run_task(void *context, int number)
 {
     const pyramid_job *job = context;
     const pyramid_plan *plan = job->plan;
-    pyramid_task task = {plan, .streams = fov_worth_streaming(plan->source.image, plan->dst)};
+    pyramid_task task = {plan, .streams = fov_should_stream(fov_image_bytes(plan->source.image) +
+                                                            fov_image_bytes(plan->dst))};
     for (int i = 0; i < LINES; i++)
         *(i < RING_LINES ? &task.ring[i] : &task.spare[i - RING_LINES]) =
             job->memory + number * job->task_bytes + i * (job->task_bytes / LINES);

@@ -96,8 +96,7 @@ static fov_status sample(fov_queue *queue, const fov_image *src, const fov_image
         return run(queue, &plan);
 
     fov_image copy;
-    TRY(fov_image_create_batch(fov_queue_device(queue), src->width, src->height, src->channels,
-                               src->depth, src->batch, &copy));
+    TRY(fov_image_create_like(queue, src, &copy));
     plan.src = &copy;
     fov_status status = fov_copy(queue, src, &copy);
     if (status == FOV_OK)
