@@ -34,10 +34,9 @@ TEST_ROUNDS(layout_split_and_merge_planes, EACH_SIZE, 12)
 
 TEST_ROUNDS(layout_split_and_merge_any_parts, EACH_SIZE, 11)
 {
-    int widths[16];
-    const shape plane = random_layout_shape(t, 1);
-    const int channels = t->round % 2 ? 4 : random_int(t, 3, COUNT_OF(widths));
-    const shape size = {plane.width, plane.height, channels, plane.batch};
+    int widths[16] = {0};
+    shape size = random_layout_shape(t, 1);
+    size.channels = t->round % 2 ? 4 : random_int(t, 3, COUNT_OF(widths));
     for (int i = 0, left = size.channels; left > 0; left -= widths[i++])
         widths[i] = random_int(t, 1, MIN_OF(left, 3));
     if (!wants_few_kernels(t))
