@@ -74,9 +74,11 @@ test:
 	$(fetch) $(VENV)/test-tools
 	$(call configure,$(BUILD),-Dcli=enabled -Dpython=enabled)
 	ninja -C $(BUILD)
-	$(BUILD)/tests/foveal-tests $(TEST_FLAGS)
+	@# Each suite mostly waits for one compiler of kernels, so they run side by side.
+	$(BUILD)/tests/foveal-tests $(TEST_FLAGS) >$(BUILD)/c-tests.log 2>&1 & \
 	PYTHONPATH="$(abspath $(BUILD))/python" FOVEAL_COMMAND="$(abspath $(BUILD))/cli/foveal" \
-		$(VENV)/bin/python -m pytest
+		$(VENV)/bin/python -m pytest; python=$$?; \
+	wait $$!; c=$$?; cat $(BUILD)/c-tests.log; exit $$((python || c))
 
 test-arm:
 	$(need) build arm

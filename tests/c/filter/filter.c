@@ -146,7 +146,7 @@ TEST_ROUNDS(filter_gaussian_is_a_bell, FILTERED_DEPTHS, ROUNDS)
 TEST_ROUNDS(filter_box_is_a_mean_or_a_sum, FILTERED_DEPTHS | DEPTH_BIT(FOV_S32), ROUNDS)
 {
     const fov_depth depth = random_result_depth(t);
-    if (is_spared(t, -1, 5) || lacks_depth(t, depth))
+    if (is_spared(t, -1, 8) || lacks_depth(t, depth))
         return;
     trial *c = start_trial(t, depth, false);
     const bool is_mean = random_int(t, 0, 2);
