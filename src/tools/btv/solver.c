@@ -1,7 +1,7 @@
 #include "tools/btv/solver.h"
 
 #include "ops/border.h"
-#include "tools/farneback/plane_image.h"
+#include "tools/stage/plane_image.h"
 
 #include <foveal/geometry.h>
 #include <foveal/layout.h>

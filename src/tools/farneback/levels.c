@@ -1,6 +1,6 @@
 // Farnebäck's pyramid: its memory, and the order of the stages and of the public operations.
 #include "tools/farneback/farneback.h"
-#include "tools/farneback/plane_image.h"
+#include "tools/stage/plane_image.h"
 
 #include <foveal/filter.h>
 #include <foveal/geometry.h>

@@ -1,6 +1,6 @@
 // Planes of an arena as an image, so that the public operations can work on them.
-#ifndef FOV_TOOLS_FARNEBACK_PLANE_IMAGE_H
-#define FOV_TOOLS_FARNEBACK_PLANE_IMAGE_H
+#ifndef FOV_TOOLS_STAGE_PLANE_IMAGE_H
+#define FOV_TOOLS_STAGE_PLANE_IMAGE_H
 
 #include "tools/stage/stage.h"
 
