@@ -15,6 +15,7 @@ from foveal._places import device_of
 Pixels = NDArray[Any] | Image | Tensor
 
 _DETECTION = np.dtype([("box", "f4", 4), ("score", "f4"), ("index", "i4")])
+_OF_THIS_PROCESS = ("_model", "_detectors", "_lock")
 
 
 class Detector:
@@ -37,9 +38,23 @@ class Detector:
             raise TypeError(f"model: must be a path or None, not {type(model).__name__}")
         path = None if model is None else os.fsencode(model)
         self._model, self.threshold, self.object_size = _core.cascade_load(path)
+        # A pickle must outlive the file, and a model from XML cannot be encoded again.
+        self._file = b"" if path is None else _read_again(path)
         self._device = None if device == "auto" else _core.device_info(device)["name"]
         self._detectors: dict[str, object] = {}
         self._lock = threading.Lock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._file is None:
+            raise TypeError("cannot pickle a Detector whose model came through a pipe")
+        return {name: value for name, value in vars(self).items() if name not in _OF_THIS_PROCESS}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        with os.fdopen(os.memfd_create("model"), "wb") as file:
+            file.write(state["_file"])
+            file.flush()
+            Detector.__init__(self, f"/proc/self/fd/{file.fileno()}" if state["_file"] else None)
+        vars(self).update(state)
 
     def detect(
         self,
@@ -85,6 +100,14 @@ class Detector:
             return boxes, scores
         starts = np.searchsorted(found["index"], range(1, batch))
         return np.split(boxes, starts), np.split(scores, starts)
+
+
+def _read_again(path: bytes) -> bytes | None:
+    """None for a pipe, which gives its bytes only once."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Importing pathlib takes milliseconds.)
+        return None
+    with open(path, "rb") as file:  # noqa: PTH123
+        return file.read()
 
 
 def _within_reach(image: Pixels, device: str) -> Pixels:

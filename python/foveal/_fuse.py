@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
@@ -27,7 +28,6 @@ def fuse(function: Callable[..., _Result], *, planar: bool = False) -> Callable[
         raise TypeError(f"function: must be callable, not {type(function).__name__}")
     traces: dict[Hashable, object] = {}
 
-    @functools.wraps(function)
     def fused(*args: object, dst: object = None, **keywords: object) -> _Result:
         values = (*args, *keywords.values()) if keywords else args
         key: list[Hashable] = [*keywords]
@@ -56,7 +56,41 @@ def fuse(function: Callable[..., _Result], *, planar: bool = False) -> Callable[
         result: _Result = fuse_run(trace, tuple(images), dst)
         return result
 
-    return fused
+    return _Fused(fused, function, planar)
+
+
+class _Fused(functools.partial[_Result]):
+    """Unlike a closure it can be pickled, and unlike a __call__ method it adds no Python frame."""
+
+    def __new__(
+        cls, fused: Callable[..., _Result], function: Callable[..., _Result], planar: bool
+    ) -> "_Fused[_Result]":
+        return super().__new__(cls, fused)
+
+    def __init__(
+        self, fused: Callable[..., _Result], function: Callable[..., _Result], planar: bool
+    ) -> None:
+        functools.update_wrapper(self, function)
+        self._function = function
+        self._planar = planar
+
+        # Pickle finds a function by its name, which a decorator takes. This one has another.
+        @functools.wraps(function)
+        def undecorated(*args: object, **keywords: object) -> _Result:
+            return function(*args, **keywords)
+
+        undecorated.__qualname__ += "._undecorated"
+        self._undecorated = undecorated
+
+    def __repr__(self) -> str:
+        return f"foveal.fuse({self._function!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        named: object = sys.modules.get(self.__module__)
+        for part in getattr(self, "__qualname__", "").split("."):
+            named = getattr(named, part, None)
+        function = self._undecorated if named is self else self._function
+        return functools.partial(fuse, planar=self._planar), (function,)
 
 
 def _is_tiny(value: object) -> bool:

@@ -89,6 +89,18 @@ static PyObject *image_numpy(image_object *self, PyObject *Py_UNUSED(none))
     return array;
 }
 
+static PyObject *image_reduce(image_object *self, PyObject *Py_UNUSED(none))
+{
+    PyObject *module = PyImport_ImportModule("foveal");
+    PyObject *upload = module ? PyObject_GetAttrString(module, "upload") : NULL;
+    PyObject *pixels = upload ? image_numpy(self, NULL) : NULL;
+    PyObject *recipe = pixels ? Py_BuildValue("O(Os)", upload, pixels, device_name(self)) : NULL;
+    Py_XDECREF(pixels);
+    Py_XDECREF(upload);
+    Py_XDECREF(module);
+    return recipe;
+}
+
 // Without this, numpy.asarray would quietly make an array of one object.
 static PyObject *refuse_array(image_object *self, PyObject *Py_UNUSED(args),
                               PyObject *Py_UNUSED(keywords))
@@ -192,6 +204,7 @@ static PyMethodDef image_methods[] = {
      "A DLPack capsule that shares the pixels, for another library's from_dlpack."},
     {"__dlpack_device__", (PyCFunction)image_dlpack_device, METH_NOARGS,
      "__dlpack_device__($self, /)\n--\n\nDLPack's type and index of the device."},
+    {"__reduce__", (PyCFunction)image_reduce, METH_NOARGS},
     {"__array__", (PyCFunction)(void (*)(void))refuse_array, METH_VARARGS | METH_KEYWORDS},
     {NULL},
 };
