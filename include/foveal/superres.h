@@ -28,7 +28,7 @@ typedef enum fov_superres_preset {
     FOV_SUPERRES_BALANCED,
     FOV_SUPERRES_FAST,
     FOV_SUPERRES_BEST,
-    // Another method: OpenCV 4's BTV-L1, step for step. Frames have 1 or 3 channels, which are
+    // Another method: OpenCV 4's BTV-L1, step for step. Frames are u8 with 1 or 3 channels,
     // enlarged separately. As there, results lack kernel_size pixels on each side, and alignment is
     // always FOV_ALIGN_CORNER. docs/opencv-preset.md compares the two.
     FOV_SUPERRES_OPENCV,
@@ -50,6 +50,7 @@ typedef enum fov_superres_align {
 #define FOV_SUPERRES_MIN_SIGMA 0.1
 #define FOV_SUPERRES_MAX_SIGMA 6.0
 #define FOV_SUPERRES_MAX_SIDE 32768  // Of a result.
+#define FOV_SUPERRES_MAX_RADIUS 31
 
 #define FOV_SUPERRES_OPENCV_MAX_SCALE 16
 #define FOV_SUPERRES_OPENCV_MAX_RADIUS 64
@@ -78,6 +79,14 @@ typedef struct fov_superres_params {
     double sigma;                              // In result pixels. Only with FOV_BLUR_GAUSSIAN.
     fov_channel_order order;                   // Of colour frames, and so of results.
     const fov_superres_opencv_params *opencv;  // Only with FOV_SUPERRES_OPENCV. May be NULL.
+
+    // Only the results from `start` up to, but without, `stop` are made, with the bytes that they
+    // have in a whole run. A stop of 0 is the clip's end. See fov_superres_needs.
+    int64_t start, stop;
+
+    // Not with FOV_SUPERRES_OPENCV:
+    int radius;  // Frames on each side that are fused into a result. 0 leaves it to the preset.
+    int bits;    // That u16 frames use, from 9 to 16, counted from the lowest. 0 means 16.
 } fov_superres_params;
 
 // Work runs on queue, which must outlive the resolver. params may be NULL.
@@ -87,10 +96,14 @@ FOV_API fov_status fov_superres_create(fov_queue *queue, const fov_superres_para
 // Frees the resolver and clears the handle, which may be NULL.
 FOV_API void fov_superres_destroy(fov_superres **resolver);
 
-// Takes a copy of the next frame: one u8 image with 1, 3 or 4 channels, in host memory or on the
-// queue's device. Detail is recovered in luma; colour and alpha are enlarged by bicubic.
-// The first frame fixes the shape and allocates all memory.
-// Returns FOV_ERR_ARGUMENT while a result is ready, and after fov_superres_end.
+// The frames of the clip that the results asked for depend on. Push from *start on, which is under
+// 96 frames before the first result. The frame before *stop ends the clip, unless *stop is 0.
+FOV_API fov_status fov_superres_needs(const fov_superres *resolver, int64_t *start, int64_t *stop);
+
+// Takes a copy of the next frame: one u8 or u16 image with 1, 3 or 4 channels, in host memory or on
+// the queue's device. Detail is recovered in luma; colour and alpha are enlarged by bicubic.
+// The first frame fixes the shape and depth, and allocates all memory.
+// Returns FOV_ERR_ARGUMENT while a result is ready, and after the end.
 FOV_API fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame);
 
 // The same with the caller's own flow, which only FOV_SUPERRES_OPENCV takes. forward is from the
@@ -115,11 +128,11 @@ FOV_API fov_status fov_superres_pull(fov_superres *resolver, const fov_image *ds
 // What a result was made with. A shot runs from one cut to the next. It is measured at its first
 // frame and at every 32nd of the clip, so its figures can change at those.
 typedef struct fov_superres_shot {
-    int64_t first_frame;  // Counted from 0.
+    int64_t first_frame;  // Counted from 0. The first one pushed, if the shot began before that.
     // The blur that was undone, estimated or given, as the sigma in result pixels of the Gaussian
     // that is most like it.
     double blur;
-    double noise;  // Sigma of the frames' luma, in grey levels. 0 if no two frames differ.
+    double noise;  // Sigma of the frames' luma, in 255ths of white. 0 if no two frames differ.
 } fov_superres_shot;
 
 // Describes the last result that was pulled, until the next call with this resolver. NULL if there

@@ -83,10 +83,21 @@ def fuse_run(trace: object, arrays: tuple[object, ...], dst: object) -> Any: ...
 
 # The steps of foveal.superres.
 def superres_create(
-    device: str, scale: int, preset: str, blur: str | float, align: str, order: str
+    device: str,
+    start: int,
+    stop: int,
+    scale: int,
+    preset: str,
+    blur: str | float,
+    align: str,
+    order: str,
+    radius: int,
+    bits: int,
 ) -> object: ...
 def superres_create_opencv(
     device: str,
+    start: int,
+    stop: int,
     scale: int,
     order: str,
     iterations: int,
@@ -105,6 +116,7 @@ def superres_create_opencv(
     poly_sigma: float,
     flags: int,
 ) -> object: ...
+def superres_needs(resolver: object) -> tuple[int, int]: ...
 def superres_push(
     resolver: object,
     frame: _Pixels,

@@ -1,7 +1,8 @@
 """Super-resolution of a stream of frames."""
 
+import operator
 from collections.abc import Callable, Generator, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 from numpy.typing import NDArray
@@ -20,7 +21,7 @@ class Shot(NamedTuple):
 
     first_frame: int
     blur: float  # The sigma, in result pixels, of the Gaussian that is most like it.
-    noise: float  # Sigma in grey levels, or 0 if no two frames differ.
+    noise: float  # Sigma in 255ths of white, or 0 if no two frames differ.
 
 
 _Described = tuple[Any, tuple[int, float, float] | None]
@@ -50,7 +51,7 @@ class Results(Generic[Frame]):
 
 
 def superres(
-    frames: Iterable[Frame],
+    frames: Iterable[Frame] | Callable[[int], Iterable[Frame]],
     scale: int = 4,
     preset: Literal["fast", "balanced", "best", "opencv"] = "balanced",
     blur: Literal["auto", "bicubic"] | float = "auto",
@@ -58,13 +59,23 @@ def superres(
     order: Literal["bgr", "rgb"] = "bgr",
     device: str = "auto",
     *,
+    start: int = 0,
+    stop: int | None = None,
+    radius: int | None = None,
+    bits: int | None = None,
     optical_flow: OpticalFlow | None = None,
     **opencv: float,
 ) -> Results[Frame]:
     """Yield each frame at `scale` times its size, with the detail that its neighbours hold.
 
-    Frames are uint8 with 1, 3 or 4 channels, all of one shape. They are read a few ahead of the
-    results and copied at once, so a clip may be endless and a source may reuse its array.
+    Frames are uint8 or uint16 with 1, 3 or 4 channels, all of one shape. They are read a few ahead
+    of the results and copied at once, so a clip may be endless and a source may reuse its array.
+    `bits` says how many of a uint16's are used, such as 10, if not all. `radius` is the number of
+    frames on each side that are fused into a result, up to 31, if not the preset's.
+
+    `start` and `stop` pick results as a slice would, and those are a whole run's. They need up to
+    95 frames before `start`, and skip the rest. For a source that can seek, `frames` may be a
+    function: it gets the index of the first frame needed, and returns the frames from there on.
 
     `blur` is the blur that the frames carry: "bicubic" after an antialiased resize, or a
     Gaussian's sigma in result pixels. `align` is "corner" if the frames were made by keeping
@@ -75,30 +86,45 @@ def superres(
     the device that does the work. With "auto", that is the frames' own device, or for host arrays
     the best one there is.
 
-    The preset "opencv" is another method: OpenCV's BTV-L1, for 1 or 3 channels. It alone takes
-    OpenCV's properties, which are iterations=180, tau=1.3, lambda_=0.03, alpha=0.7, kernel_size=7,
-    blur_kernel_size=5, blur_sigma=0 and temporal_area_radius=4. Its results lack `kernel_size`
-    pixels on each side, and are always aligned by the corner. `optical_flow` is a mapping of
-    cv.calcOpticalFlowFarneback's options, or a function of two frames that gives such a flow.
+    The preset "opencv" is another method: OpenCV's BTV-L1, for uint8 in 1 or 3 channels. It alone
+    takes OpenCV's properties, which are iterations=180, tau=1.3, lambda_=0.03, alpha=0.7,
+    kernel_size=7, blur_kernel_size=5, blur_sigma=0 and temporal_area_radius=4. Its results lack
+    `kernel_size` pixels on each side, and are always aligned by the corner. `optical_flow` is a
+    mapping of cv.calcOpticalFlowFarneback's options, or a function of two frames that gives such a
+    flow.
     """
+    span = (operator.index(start), _given("stop", stop))
+    options = (_given("radius", radius), _given("bits", bits))
 
-    def start(on: str) -> object:
+    def create(on: str) -> object:
         if preset == "opencv":
             if blur != "auto":
                 raise ValueError("blur: the opencv preset takes blur_sigma in its place")
-            return _superres_opencv.create(on, scale, order, opencv, optical_flow)
+            if any(options):
+                name = "radius" if radius else "bits"
+                raise TypeError(f"{name}: is no argument of the preset {preset!r}")
+            return _superres_opencv.create(on, span, scale, order, opencv, optical_flow)
         if opencv or optical_flow is not None:
             name = next(iter(opencv), "optical_flow")
             raise TypeError(f"{name}: is no argument of the preset {preset!r}")
-        return _core.superres_create(on, scale, preset, blur, align, order)
+        return _core.superres_create(on, *span, scale, preset, blur, align, order, *options)
 
     # A generator would check nothing until its first result is asked for.
-    start("cpu" if device == "auto" else device)
-    return Results(_stream(iter(frames), start, device, FlowSource(optical_flow)))
+    first, end = _core.superres_needs(create("cpu" if device == "auto" else device))
+    source = frames(first) if callable(frames) else islice(frames, first, None)
+    needed = islice(source, end - first if end else None)
+    return Results(_stream(needed, create, device, FlowSource(optical_flow)))
+
+
+def _given(name: str, value: int | None) -> int:
+    """The value for the library, which takes 0 for its default."""
+    if value == 0:
+        raise ValueError(f"{name}: is 0, but must be positive or None")
+    return 0 if value is None else operator.index(value)
 
 
 def _stream(
-    frames: Iterator[Frame], start: Callable[[str], object], device: str, flow: FlowSource
+    frames: Iterator[Frame], create: Callable[[str], object], device: str, flow: FlowSource
 ) -> Generator[_Described, None, None]:
     try:
         first = next(frames)
@@ -108,7 +134,7 @@ def _stream(
         device = device_of(first) or device
     device = _core.device_info(device)["name"]
 
-    resolver = start(device)
+    resolver = create(device)
     for frame in chain([first], frames):
         images = flow.with_flows(frame)
         # The library takes a frame from the host or from its own device, and flow from beside it.

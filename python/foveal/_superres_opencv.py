@@ -37,12 +37,19 @@ def _values(defaults: Mapping[str, float], given: Mapping[str, Any]) -> list[Any
 
 
 def create(
-    device: str, scale: int, order: str, method: Mapping[str, float], flow: OpticalFlow | None
+    device: str,
+    span: tuple[int, int],
+    scale: int,
+    order: str,
+    method: Mapping[str, float],
+    flow: OpticalFlow | None,
 ) -> object:
     if not (flow is None or callable(flow) or isinstance(flow, Mapping)):
         raise TypeError("optical_flow: is neither a function nor a mapping of Farnebäck's options")
     farneback = _values(_FARNEBACK, flow if isinstance(flow, Mapping) else {})
-    return _core.superres_create_opencv(device, scale, order, *_values(_METHOD, method), *farneback)
+    return _core.superres_create_opencv(
+        device, *span, scale, order, *_values(_METHOD, method), *farneback
+    )
 
 
 class FlowSource:

@@ -3,6 +3,7 @@ sources += files(
   'flow/flow.c',
   'stage/stage.c',
   'superres/camera.c',
+  'superres/deep.c',
   'superres/restorer.c',
   'superres/settings.c',
   'superres/shot.c',

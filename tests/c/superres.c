@@ -32,8 +32,8 @@ static fov_image *resolve(test_case *t, const fov_image *frames, int count,
     const uint64_t frames_on_host = random_bits(t), results_on_host = random_bits(t);
     fov_image *outputs = scratch(sizeof *outputs * (size_t)count);
     for (int i = 0; i < count; i++)
-        outputs[i] =
-            results_on_host >> i & 1 ? host_image(size, FOV_U8) : guarded_roi(t, size, FOV_U8);
+        outputs[i] = results_on_host >> i & 1 ? host_image(size, frames->depth)
+                                              : guarded_roi(t, size, frames->depth);
 
     int pulled = 0;
     for (int i = 0; i <= count; i++) {
@@ -206,6 +206,52 @@ TEST_ROUNDS(superres_enlarges_colour_and_alpha_by_bicubic, DEPTH_BIT(FOV_U8), 2)
     }
 }
 
+static fov_image deepened(const fov_image *image, double white)
+{
+    const fov_image deep = host_image(shape_of(image), FOV_U16);
+    for (int64_t i = 0; i < element_count(image); i++)
+        set_element(&deep, i, round(get_element(image, i) * white / 255));
+    return deep;
+}
+
+TEST_ROUNDS(superres_of_deep_frames_is_that_of_8_bits_unrounded, DEPTH_BIT(FOV_U16), 4)
+{
+    const int channels[] = {1, 3, 4, 1}, bits = t->round % 2 ? 16 : 12;
+    const double white = (1 << bits) - 1;
+    const bool still = t->round == 3;  // Then part of the result is bicubic.
+    const shape size = {random_int(t, 13, 40), random_int(t, 13, 20), channels[t->round], 1};
+    fov_image frames[3], deep[3];
+    for (int i = 0; i < 3; i++) {
+        frames[i] = still && i ? frames[0] : random_image(t, size, FOV_U8);
+        deep[i] = deepened(&frames[i], white);
+    }
+    const fov_image *narrow = resolve(t, frames, 3, PARAMS(.scale = 2, .order = t->round % 2));
+    const fov_image *results =
+        resolve(t, deep, 3, PARAMS(.scale = 2, .order = t->round % 2, .bits = bits));
+    expect_same_everywhere(t, &results[1]);
+    double squares = 0;
+    for (int64_t i = 0; i < element_count(&results[1]); i++) {
+        const double value = get_element(&results[1], i);
+        EXPECT(t, value <= white, "element %d is %g", (int)i, value);
+        squares += pow(value * 255 / white - get_element(&narrow[1], i), 2);
+    }
+    const double error = sqrt(squares / (double)element_count(&results[1]));
+    EXPECT(t, error < 0.4, "is %g grey levels from the 8-bit result", error);  // Rounding is 0.29.
+}
+
+TEST_ROUNDS(superres_keeps_steps_that_8_bits_cannot_hold, DEPTH_BIT(FOV_U16), 2)
+{
+    const fov_image ramp = host_image((shape){40, 9, 1 + 2 * t->round, 1}, FOV_U16);
+    for (int64_t i = 0; i < element_count(&ramp); i++)
+        set_element(&ramp, i, 30000 + 1000 * (i % ramp.channels) + 8 * (i / ramp.channels % 40));
+    const fov_image *result = resolve(t, &ramp, 1, PARAMS(.scale = 2, .align = FOV_ALIGN_CORNER));
+    for (int64_t i = 0; i < element_count(result); i++) {
+        const int64_t x = i / ramp.channels % 80;
+        const double error = get_element(result, i) - (30000 + 1000 * (i % ramp.channels) + 4 * x);
+        EXPECT(t, x < 16 || x > 64 || fabs(error) <= 1, "element %d is off by %g", (int)i, error);
+    }
+}
+
 static fov_image with_red_and_blue_swapped(const fov_image *image)
 {
     const fov_image swapped = host_image(shape_of(image), FOV_U8);
@@ -270,7 +316,7 @@ TEST_TARGETS(superres_refuses_bad_frames_and_carries_on)
         const fov_image misfit = host_image(misfits[i].size, FOV_U8);
         REQUIRE_ERROR(fov_superres_push(resolver, &misfit), FOV_ERR_SHAPE, misfits[i].text);
     }
-    const fov_image deep = host_image(shape_of(&frame), FOV_U16);
+    const fov_image deep = host_image(shape_of(&frame), FOV_S16);
     REQUIRE_ERROR(fov_superres_push(resolver, &deep), FOV_ERR_DEPTH, "frame");
     REQUIRE_ERROR(fov_superres_pull(resolver, &result), FOV_ERR_ARGUMENT, "no result");
 

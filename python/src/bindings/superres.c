@@ -9,7 +9,7 @@
 typedef struct clip {
     fov_superres *resolver;
     fov_queue *queue;
-    operand model;  // Of the results: only a shape.
+    operand model;  // Of the results: only a shape and depth.
     bool gives_images;
     foreign_array gives_like;  // Only a library and a device.
 } clip;
@@ -65,18 +65,32 @@ static PyObject *new_clip(fov_superres *resolver, fov_queue *queue)
     return capsule;
 }
 
-BINDING(superres_create, "device, scale, preset, blur, align, order", "A new resolver.")
+static int64_t arg_frame(py_call *call, const char *name)
+{
+    PyObject *given = arg_required(call, name);
+    const long long frame = given ? PyLong_AsLongLong(given) : 0;
+    if (frame == -1 && PyErr_Occurred())
+        call->failed = true;
+    return frame;
+}
+
+BINDING(superres_create, "device, start, stop, scale, preset, blur, align, order, radius, bits",
+        "A new resolver.")
 {
     static const char *const renamed[] = {"sigma", "blur", NULL};
     call->renamed = renamed;
 
     fov_superres_params params = {.size = sizeof params};
     fov_device *device = arg_device(call, "device");
+    params.start = arg_frame(call, "start");
+    params.stop = arg_frame(call, "stop");
     params.scale = arg_int(call, "scale");
     params.preset = arg_choice(call, "preset", presets);
     arg_blur(call, "blur", &params);
     params.align = arg_choice(call, "align", aligns);
     params.order = arg_order(call, "order");
+    params.radius = arg_int(call, "radius");
+    params.bits = arg_int(call, "bits");
     if (!args_end(call) || !queue_for(device, &call->queue))
         return NULL;
     if (params.scale == 0)  // The library would take it for the default.
@@ -96,7 +110,8 @@ static double arg_weight(py_call *call, const char *name)
 }
 
 BINDING(superres_create_opencv,
-        "device, scale, order, iterations, tau, lambda_, alpha, kernel_size, blur_kernel_size, "
+        "device, start, stop, scale, order, iterations, tau, lambda_, alpha, kernel_size, "
+        "blur_kernel_size, "
         "blur_sigma, temporal_area_radius, pyr_scale, levels, winsize, flow_iterations, "
         "poly_n, poly_sigma, flags",
         "A new resolver with the opencv preset. The arguments from pyr_scale on are its flow's.")
@@ -107,6 +122,8 @@ BINDING(superres_create_opencv,
     fov_superres_opencv_params opencv = {.size = sizeof opencv};
     fov_superres_params params = {sizeof params, .preset = FOV_SUPERRES_OPENCV, .opencv = &opencv};
     fov_device *device = arg_device(call, "device");
+    params.start = arg_frame(call, "start");
+    params.stop = arg_frame(call, "stop");
     params.scale = arg_count_from(call, "scale", 2);
     params.order = arg_order(call, "order");
     opencv.iterations = arg_count_from(call, "iterations", 1);
@@ -125,6 +142,16 @@ BINDING(superres_create_opencv,
     fov_superres *resolver;
     RUN(call, fov_superres_create(call->queue, &params, &resolver));
     return new_clip(resolver, call->queue);
+}
+
+BINDING(superres_needs, "resolver", "The start and stop of the frames to push. 0 is no stop.")
+{
+    const clip *state = arg_clip(call, "resolver");
+    if (!args_end(call) || !state)
+        return NULL;
+    int64_t start, stop;
+    RUN(call, fov_superres_needs(state->resolver, &start, &stop));
+    return Py_BuildValue("LL", (long long)start, (long long)stop);
 }
 
 // NULL for None.
@@ -151,7 +178,8 @@ BINDING(superres_push, "resolver, frame, forward=None, backward=None",
     RUN(call, fov_superres_push_with_flow(state->resolver, &frame->image, forward, backward));
     if (state->model.axes == 0) {
         fov_image *shape = &state->model.image;
-        *shape = (fov_image){.channels = frame->image.channels, .batch = 1};
+        *shape =
+            (fov_image){.channels = frame->image.channels, .batch = 1, .depth = frame->image.depth};
         RUN(call, fov_superres_result_size(state->resolver, frame->image.width, frame->image.height,
                                            &shape->width, &shape->height));
         state->model.axes = frame->axes;
@@ -183,7 +211,7 @@ BINDING(superres_pull, "resolver", "The next result, or None if none is ready.")
     call->queue = state->queue;
     call->gives_images = state->gives_images;
     call->gives_like = state->gives_like.library ? &state->gives_like : NULL;
-    if (!output_like(call, dst, &state->model, FOV_U8))
+    if (!output_like(call, dst, &state->model, state->model.image.depth))
         return NULL;
     RUN(call, fov_superres_pull(state->resolver, &dst->image));
     return result(dst);

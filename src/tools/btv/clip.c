@@ -24,13 +24,14 @@ struct btv_clip {
 fov_status fov_btv_create(fov_queue *queue, const fov_superres_params *params, btv_clip **clip)
 {
     *clip = NULL;
-    fov_superres_params given;
-    TRY(fov_read_params(params, &given, sizeof given));
-    if (given.preset != FOV_SUPERRES_OPENCV)
-        return given.opencv ? FAIL(FOV_ERR_ARGUMENT, "opencv: is given with another preset")
-                            : FOV_OK;
+    if (params->preset != FOV_SUPERRES_OPENCV)
+        return params->opencv ? FAIL(FOV_ERR_ARGUMENT, "opencv: is given with another preset")
+                              : FOV_OK;
+    if (params->radius || params->bits)
+        return FAIL(FOV_ERR_ARGUMENT, "%s: is no option of the opencv preset",
+                    params->radius ? "radius" : "bits");
     btv_options options;
-    TRY(fov_btv_options(&given, &options));
+    TRY(fov_btv_options(params, &options));
     *clip = malloc(sizeof **clip);
     if (!*clip)
         return FAIL(FOV_ERR_MEMORY, "out of memory for a super-resolver");
@@ -170,15 +171,27 @@ fov_status fov_btv_end(btv_clip *clip)
 }
 
 // As in OpenCV, a window has its full length at the start of a clip, and shortens at the end.
-static int64_t window_start(const btv_clip *c)
+static int64_t window_start(const btv_clip *c, int64_t result)
 {
-    return MAX_OF(c->pulled - c->options.radius, 0);
+    return MAX_OF(result - c->options.radius, 0);
+}
+
+int64_t fov_btv_needed(const btv_clip *clip, int64_t result)
+{
+    return window_start(clip, result) + 2 * clip->options.radius + 1;
+}
+
+int64_t fov_btv_start_at(btv_clip *clip, int64_t result)
+{
+    const int64_t first = window_start(clip, result);
+    clip->pulled = result - first;
+    return first;
 }
 
 bool fov_btv_ready(const btv_clip *clip)
 {
     return !clip->broken && clip->pulled < clip->pushed &&
-           (clip->ended || window_start(clip) + 2 * clip->options.radius < clip->pushed);
+           (clip->ended || fov_btv_needed(clip, clip->pulled) <= clip->pushed);
 }
 
 fov_status fov_btv_pull(btv_clip *clip, const fov_image *dst)
@@ -194,7 +207,7 @@ fov_status fov_btv_pull(btv_clip *clip, const fov_image *dst)
                         (int)fov_btv_result_side(c, p->height), p->channels, 1));
 
     const bool downloads = c->result.buffer && fov_image_on_host(dst);
-    const int64_t first = window_start(c);
+    const int64_t first = window_start(c, c->pulled);
     const int64_t last = MIN_OF(first + 2 * c->options.radius, c->pushed - 1);
     fov_status status =
         fov_btv_solver_enlarge(&c->solver, first, c->pulled++, last, downloads ? &c->result : dst);

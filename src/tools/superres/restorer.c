@@ -71,12 +71,14 @@ fov_status fov_restorer_open(restorer *r, fov_queue *queue, const superres_setti
                          .slots = 2 * settings->radius + 1 + spare};
     plan_frames(r);
     plan_canvas(r);
+    TRY(fov_deep_plan(&r->deep, &r->runner, &r->planes, settings, frame->depth));
     TRY(fov_survey_plan(&r->survey, &r->runner, &r->planes, settings->radius));
     return fov_stage_open(&r->runner);
 }
 
 void fov_restorer_close(restorer *r)
 {
+    fov_deep_close(&r->deep);
     fov_survey_close(&r->survey);
     fov_stage_close(&r->runner);
 }
@@ -96,9 +98,15 @@ fov_status fov_restorer_add(restorer *r, int64_t index, const fov_image *frame)
     stage_runner *runner = &r->runner;
     window w = r->planes;
     w.slot = (int)(index % w.slots);
-    w.pixels = fov_stage_picture(runner, frame, r->settings.order);
+    const bool is_deep = frame->depth != FOV_U8;
+    if (is_deep)
+        TRY(fov_deep_narrow(&r->deep, runner->queue, frame));
+    const fov_image *narrow = is_deep ? &r->deep.narrow : frame;
+    w.pixels = fov_stage_picture(runner, narrow, r->settings.order);
     RUN_STAGE(runner, keep_frame, frames_of(&w, 1), &w);
-    fov_flow_load(&r->flow, runner, (int)(index % 2), frame, r->settings.order);
+    if (is_deep)
+        TRY(fov_deep_keep(&r->deep, runner, &w, frame));
+    fov_flow_load(&r->flow, runner, (int)(index % 2), narrow, r->settings.order);
     if (index > 0) {
         fov_flow_estimate(&r->flow, runner, (int)(index % 2));
         RUN_STAGE(runner, keep_flow, frames_of(&w, 2), &w);
@@ -234,6 +242,12 @@ static void follow_shot(restorer *r, int64_t index, int64_t count)
     r->summaries[index % 2] = r->model.summary;
 }
 
+fov_status fov_restorer_skip(restorer *r, int64_t index, int64_t count)
+{
+    follow_shot(r, index, count);
+    return r->runner.status;
+}
+
 fov_status fov_restorer_enlarge(restorer *r, int64_t index, int64_t count, const fov_image *dst)
 {
     stage_runner *runner = &r->runner;
@@ -246,6 +260,9 @@ fov_status fov_restorer_enlarge(restorer *r, int64_t index, int64_t count, const
     solve(r, &w, settings->rounds);
 
     w.detail = r->model.detail;
+    TRY(runner->status);
+    if (dst->depth != FOV_U8)
+        return fov_deep_write(&r->deep, runner, &w, dst);
     w.pixels = fov_stage_picture(runner, dst, settings->order);
     const stage_domain result = {dst->width, dst->height, 1};
     RUN_STAGE(runner, write_result, result, &w);

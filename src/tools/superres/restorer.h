@@ -2,6 +2,7 @@
 #ifndef FOV_TOOLS_SUPERRES_RESTORER_H
 #define FOV_TOOLS_SUPERRES_RESTORER_H
 
+#include "tools/superres/deep.h"
 #include "tools/superres/shot.h"
 
 typedef struct restorer {
@@ -9,6 +10,7 @@ typedef struct restorer {
     stage_runner runner;
     flow_estimator flow;
     window planes;
+    deep_frames deep;
     surveyor survey;
     shot shot;
     shot_model model;
@@ -27,5 +29,8 @@ fov_status fov_restorer_add(restorer *r, int64_t index, const fov_image *frame);
 
 // Enlarges the next frame, whose window is in the ring, of a clip that has `count` frames so far.
 fov_status fov_restorer_enlarge(restorer *r, int64_t index, int64_t count, const fov_image *dst);
+
+// Passes over that frame, but learns from it what later ones need.
+fov_status fov_restorer_skip(restorer *r, int64_t index, int64_t count);
 
 #endif

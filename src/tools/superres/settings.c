@@ -41,6 +41,11 @@ static fov_status check_options(const fov_superres_params *options)
         !(options->sigma >= FOV_SUPERRES_MIN_SIGMA && options->sigma <= FOV_SUPERRES_MAX_SIGMA))
         return FAIL(FOV_ERR_ARGUMENT, "sigma: a blur of %g is not from %g to %g", options->sigma,
                     FOV_SUPERRES_MIN_SIGMA, FOV_SUPERRES_MAX_SIGMA);
+    if (options->radius < 0 || options->radius > FOV_SUPERRES_MAX_RADIUS)
+        return FAIL(FOV_ERR_ARGUMENT, "radius: %d is not from 1 to %d", options->radius,
+                    FOV_SUPERRES_MAX_RADIUS);
+    if (options->bits && (options->bits < 9 || options->bits > 16))
+        return FAIL(FOV_ERR_ARGUMENT, "bits: %d is not from 9 to 16", options->bits);
     return fov_flow_check_order(options->order);
 }
 
@@ -56,7 +61,8 @@ fov_status fov_superres_settings(const fov_superres_params *params, superres_set
     *settings = (superres_settings){
         .scale = options.scale,
         .order = options.order,
-        .radius = chosen->radius,
+        .bits = options.bits,
+        .radius = options.radius ? options.radius : chosen->radius,
         .flow_passes = flow_passes[options.preset],
         .phase = options.align == FOV_ALIGN_CENTER ? (float)(options.scale - 1) / 2 : 0,
         .prior_weight = prior_weights[options.scale - 2],

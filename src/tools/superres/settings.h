@@ -11,6 +11,7 @@
 typedef struct superres_settings {
     int scale;
     fov_channel_order order;
+    int bits;    // Of u16 frames. 0 if not given.
     int radius;  // Frames on each side of the one being enlarged.
     int rounds, steps[SUPERRES_MAX_ROUNDS];
     int flow_passes;

@@ -12,6 +12,12 @@
 #define PROBE_SPACING 32
 #define PROBES_KEPT 3
 
+// Where a run must start for this result, and those after it, to be a whole run's.
+static inline int64_t lead_in_start(int64_t result)
+{
+    return MAX_OF(result / PROBE_SPACING - (PROBES_KEPT - 1), 0) * PROBE_SPACING;
+}
+
 // NaN where the frames do not tell.
 typedef struct probe {
     softness blur;

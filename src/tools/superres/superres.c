@@ -8,12 +8,20 @@
 
 #include <stdlib.h>
 
+#define MAX_FRAME (INT64_MAX / 2)
+
 struct fov_superres {
     fov_queue *queue;
     superres_settings settings;
     btv_clip *opencv;  // With that preset, which leaves the rest unused.
     restorer restorer;
     fov_image shape;  // Of the first frame.
+    fov_superres_shot described;
+
+    // Frames are counted from `origin`, the first one that is pushed.
+    int64_t origin;
+    int64_t start, stop;  // Of the results that are wanted.
+    int64_t needed;       // Frames for those.
     int64_t pushed, pulled;
     bool ended;
     bool broken;  // A device failed part of the way through a frame.
@@ -49,13 +57,37 @@ static fov_status break_on_failure(fov_superres *s, fov_status status)
     return status;
 }
 
+static fov_status check_range(const fov_superres_params *given)
+{
+    if (given->start < 0 || given->start >= MAX_FRAME)
+        return FAIL(FOV_ERR_ARGUMENT, "start: %lld is no frame", (long long)given->start);
+    if (given->stop && given->stop <= given->start)
+        return FAIL(FOV_ERR_ARGUMENT, "stop: %lld is not after start, which is %lld",
+                    (long long)given->stop, (long long)given->start);
+    return FOV_OK;
+}
+
+static void plan_range(fov_superres *s, const fov_superres_params *given)
+{
+    s->origin = s->opencv ? fov_btv_start_at(s->opencv, given->start) : lead_in_start(given->start);
+    s->start = given->start - s->origin;
+    s->stop = s->needed = INT64_MAX;
+    if (given->stop == 0 || given->stop >= MAX_FRAME)
+        return;
+    s->stop = given->stop - s->origin;
+    s->needed = s->opencv ? fov_btv_needed(s->opencv, s->stop - 1) : s->stop + s->settings.radius;
+}
+
 fov_status fov_superres_create(fov_queue *queue, const fov_superres_params *params,
                                fov_superres **resolver)
 {
     if (!resolver)
         return FAIL(FOV_ERR_ARGUMENT, "resolver: is NULL");
+    fov_superres_params given;
+    TRY(fov_read_params(params, &given, sizeof given));
+    TRY(check_range(&given));
     btv_clip *opencv;
-    TRY(fov_btv_create(queue, params, &opencv));
+    TRY(fov_btv_create(queue, &given, &opencv));
     superres_settings settings = {0};
     if (!opencv)
         TRY(fov_superres_settings(params, &settings));
@@ -65,7 +97,19 @@ fov_status fov_superres_create(fov_queue *queue, const fov_superres_params *para
         return FAIL(FOV_ERR_MEMORY, "out of memory for a super-resolver");
     }
     *s = (fov_superres){.queue = queue, .settings = settings, .opencv = opencv};
+    plan_range(s, &given);
+    s->pulled = opencv ? s->start : 0;
     *resolver = s;
+    return FOV_OK;
+}
+
+fov_status fov_superres_needs(const fov_superres *resolver, int64_t *start, int64_t *stop)
+{
+    TRY(check_resolver(resolver));
+    if (!start || !stop)
+        return FAIL(FOV_ERR_ARGUMENT, "%s: is NULL", start ? "stop" : "start");
+    *start = resolver->origin;
+    *stop = resolver->needed == INT64_MAX ? 0 : resolver->origin + resolver->needed;
     return FOV_OK;
 }
 
@@ -97,10 +141,17 @@ static fov_status allocate_memory(fov_superres *s, const fov_image *frame)
     fov_device *device = s->queue->device;
     const int width = frame->width, height = frame->height, scale = s->settings.scale;
     TRY(fov_queue_create(device, NULL, &s->transfers));
-    TRY(fov_image_create(device, width, height, frame->channels, FOV_U8, &s->uploaded));
+    TRY(fov_image_create(device, width, height, frame->channels, frame->depth, &s->uploaded));
     for (int i = 0; i < COUNT_OF(s->results); i++)
-        TRY(fov_image_create(device, width * scale, height * scale, frame->channels, FOV_U8,
+        TRY(fov_image_create(device, width * scale, height * scale, frame->channels, frame->depth,
                              &s->results[i]));
+    return FOV_OK;
+}
+
+static fov_status skip_lead_in(fov_superres *s)
+{
+    for (; s->pulled < s->start && has_window(s, s->pulled); s->started = ++s->pulled)
+        TRY(fov_restorer_skip(&s->restorer, s->pulled, s->pushed));
     return FOV_OK;
 }
 
@@ -110,7 +161,28 @@ static fov_status add_frame(fov_superres *s, const fov_image *frame)
         TRY(fov_copy(s->transfers, frame, &s->uploaded));
         frame = &s->uploaded;
     }
-    return fov_restorer_add(&s->restorer, s->pushed++, frame);
+    TRY(fov_restorer_add(&s->restorer, s->pushed++, frame));
+    s->ended = s->pushed == s->needed;
+    return skip_lead_in(s);
+}
+
+static fov_status check_frame(const fov_superres *s, const fov_image *frame)
+{
+    TRY(fov_check_upload(s->queue, frame, "frame"));
+    const fov_image *shape = s->pushed ? &s->shape : frame;
+    const unsigned depths = DEPTH_BIT(FOV_U16) | (s->settings.bits ? 0 : DEPTH_BIT(FOV_U8));
+    TRY(fov_check_depth(frame, "frame", s->pushed ? DEPTH_BIT(shape->depth) : depths));
+    fov_image narrow = *frame;  // As the flow gets it.
+    narrow.depth = FOV_U8;
+    TRY(fov_flow_check_frame(&narrow, "frame", FOV_SUPERRES_MAX_SIDE / s->settings.scale));
+    return fov_check_shape(frame, "frame", shape->width, shape->height, shape->channels, 1);
+}
+
+static fov_status push_to_opencv(fov_superres *s, const fov_image *frame, const fov_image *forward,
+                                 const fov_image *backward)
+{
+    TRY(fov_btv_push(s->opencv, frame, forward, backward));
+    return ++s->pushed == s->needed ? fov_btv_end(s->opencv) : FOV_OK;
 }
 
 fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame)
@@ -118,15 +190,12 @@ fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame)
     fov_superres *s = resolver;
     TRY(check_resolver(s));
     if (s->opencv)
-        return fov_btv_push(s->opencv, frame, NULL, NULL);
+        return push_to_opencv(s, frame, NULL, NULL);
     if (s->ended)
         return FAIL(FOV_ERR_ARGUMENT, "resolver: takes no frame after the end");
     if (fov_superres_ready(s))
         return FAIL(FOV_ERR_ARGUMENT, "resolver: has a result that must be pulled first");
-    TRY(fov_check_upload(s->queue, frame, "frame"));
-    TRY(fov_flow_check_frame(frame, "frame", FOV_SUPERRES_MAX_SIDE / s->settings.scale));
-    const fov_image *shape = s->pushed ? &s->shape : frame;
-    TRY(fov_check_shape(frame, "frame", shape->width, shape->height, shape->channels, 1));
+    TRY(check_frame(s, frame));
 
     if (s->pushed == 0) {
         const fov_status status = allocate_memory(s, frame);
@@ -146,7 +215,7 @@ fov_status fov_superres_push_with_flow(fov_superres *resolver, const fov_image *
     TRY(check_resolver(resolver));
     if (!resolver->opencv)
         return FAIL(FOV_ERR_UNSUPPORTED, "resolver: takes flow only with the opencv preset");
-    return fov_btv_push(resolver->opencv, frame, forward, backward);
+    return push_to_opencv(resolver, frame, forward, backward);
 }
 
 fov_status fov_superres_result_size(const fov_superres *resolver, int frame_width, int frame_height,
@@ -174,15 +243,16 @@ fov_status fov_superres_end(fov_superres *resolver)
     if (resolver->opencv)
         return fov_btv_end(resolver->opencv);
     resolver->ended = true;
-    return FOV_OK;
+    return break_on_failure(resolver, skip_lead_in(resolver));
 }
 
 bool fov_superres_ready(const fov_superres *resolver)
 {
     const fov_superres *s = resolver;
-    if (s && s->opencv)
-        return fov_btv_ready(s->opencv);
-    return s && !s->broken && has_window(s, s->pulled + (s->ended ? 0 : results_ahead(s)));
+    if (!s || s->broken || s->pulled >= s->stop)
+        return false;
+    return s->opencv ? fov_btv_ready(s->opencv)
+                     : has_window(s, s->pulled + (s->ended ? 0 : results_ahead(s)));
 }
 
 static fov_status start_result(fov_superres *s)
@@ -203,7 +273,7 @@ static fov_status pull_from_gpu(fov_superres *s, const fov_image *dst)
     else
         TRY(fov_copy(s->queue, result, dst));
 
-    if (has_window(s, s->started))
+    if (s->started < s->stop && has_window(s, s->started))
         TRY(start_result(s));
     return fov_image_on_host(dst) ? fov_copy(s->transfers, result, dst) : FOV_OK;
 }
@@ -212,25 +282,29 @@ fov_status fov_superres_pull(fov_superres *resolver, const fov_image *dst)
 {
     fov_superres *s = resolver;
     TRY(check_resolver(s));
-    if (s->opencv)
-        return fov_btv_pull(s->opencv, dst);
+    if (s->opencv && s->pulled < s->stop) {
+        TRY(fov_btv_pull(s->opencv, dst));
+        s->pulled++;
+        return FOV_OK;
+    }
     if (!fov_superres_ready(s))
         return FAIL(FOV_ERR_ARGUMENT, "resolver: has no result ready");
     const int scale = s->settings.scale;
     TRY(fov_check_download(s->queue, dst, "dst"));
-    TRY(fov_check_depth(dst, "dst", DEPTH_BIT(FOV_U8)));
+    TRY(fov_check_depth(dst, "dst", DEPTH_BIT(s->shape.depth)));
     TRY(fov_check_shape(dst, "dst", s->shape.width * scale, s->shape.height * scale,
                         s->shape.channels, 1));
 
     const fov_status status = s->transfers
                                   ? pull_from_gpu(s, dst)
                                   : fov_restorer_enlarge(&s->restorer, s->pulled, s->pushed, dst);
-    s->pulled++;
+    s->described = s->restorer.summaries[s->pulled++ % 2];
+    s->described.first_frame += s->origin;
     return break_on_failure(s, status);
 }
 
 const fov_superres_shot *fov_superres_describe(const fov_superres *resolver)
 {
     const fov_superres *s = resolver;
-    return s && !s->broken && s->pulled ? &s->restorer.summaries[(s->pulled - 1) % 2] : NULL;
+    return s && !s->broken && !s->opencv && s->pulled > s->start ? &s->described : NULL;
 }
