@@ -46,7 +46,7 @@ static bool take_flow_option(fov_flow_farneback_params *flow, int option, const 
         return parse_real("--flow-pyr-scale", value, 0.01, 0.99, &flow->pyr_scale);
     case OPTION_FLOW_LEVELS: return parse_count("--flow-levels", value, 64, &flow->levels);
     case OPTION_FLOW_WINSIZE:
-        return parse_integer("--flow-winsize", value, 1, FOV_MAX_WINDOW, &flow->winsize);
+        return parse_integer("--flow-winsize", value, 1, FOV_FILTER_MAX_SIDE, &flow->winsize);
     case OPTION_FLOW_ITERATIONS:
         return parse_count("--flow-iterations", value, INT_MAX, &flow->iterations);
     case OPTION_FLOW_POLY_N:

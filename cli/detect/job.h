@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-#include <foveal/detector.h>
+#include <foveal/detect.h>
 
 typedef struct detect_job {
     char **inputs;                  // They end with NULL.

@@ -4,7 +4,7 @@
 
 #include "io/text_file.h"
 
-#include <foveal/detector.h>
+#include <foveal/detect.h>
 
 typedef enum report_format {
     REPORT_CSV,

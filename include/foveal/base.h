@@ -1,4 +1,7 @@
 // Statuses, error messages, option structs and the library's version.
+//
+// Arguments come in one order: the queue or object, images to read, numbers and choices, images to
+// write, params, and last what the call allocates.
 #ifndef FOVEAL_BASE_H
 #define FOVEAL_BASE_H
 
@@ -16,6 +19,9 @@
 //     FOV_PARAMS(fov_resize_params, .interpolation = FOV_INTER_CUBIC)
 // Outside C, zero the struct and set its size field to its sizeof.
 #define FOV_PARAMS(type, ...) (&(type){.size = sizeof(type), __VA_ARGS__})
+
+// Asks for zero in an option where 0 means a default that is not zero.
+#define FOV_EXACTLY_ZERO (-1)
 
 // No call aborts or prints. One that refuses its arguments leaves its outputs untouched.
 typedef enum fov_status {

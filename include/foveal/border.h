@@ -17,6 +17,6 @@ typedef enum fov_border {
 } fov_border;
 
 // A constant border has this many numbers, saturated to the depth. Channel c takes number c % 4.
-#define FOV_BORDER_VALUES 4
+#define FOV_BORDER_VALUE_COUNT 4
 
 #endif

@@ -1,4 +1,4 @@
-// Soft cascades: the models that detector.h runs and train.h makes.
+// Soft cascades: the models that detect.h runs and train.h makes.
 // docs/detection.md gives the method and the file format.
 #ifndef FOVEAL_CASCADE_H
 #define FOVEAL_CASCADE_H
@@ -15,7 +15,7 @@ typedef enum fov_cascade_kind {
     FOV_CASCADE_INTEGRAL,
 } fov_cascade_kind;
 
-#define FOV_CASCADE_CELL 4  // Pixels along a cell's side.
+#define FOV_CASCADE_CELL_SIDE 4  // Pixels along a cell's side.
 #define FOV_CASCADE_MIN_WINDOW 8
 #define FOV_CASCADE_MAX_WINDOW 512
 #define FOV_CASCADE_MAX_OCTAVES 8
@@ -79,7 +79,7 @@ typedef struct fov_cascade_octave {
 typedef struct fov_cascade_arrays {
     size_t size;  // Set by FOV_PARAMS.
     fov_cascade_kind kind;
-    int window_width, window_height;    // Multiples of FOV_CASCADE_CELL.
+    int window_width, window_height;    // Multiples of FOV_CASCADE_CELL_SIDE.
     float object_width, object_height;  // From 4 pixels to the window's size.
     float threshold;
     int octave_count;

@@ -54,16 +54,16 @@ typedef enum fov_color {
 // Returns FOV_ERR_SHAPE if channels, sizes or batches do not fit, FOV_ERR_DEPTH for another or
 // unequal depth, and FOV_ERR_UNSUPPORTED for another pair of formats.
 FOV_API fov_status fov_convert_color(fov_queue *queue, const fov_image *src, fov_color from,
-                                     const fov_image *dst, fov_color to);
+                                     fov_color to, const fov_image *dst);
 
 // The same for video in separate planes, as decoders give and encoders take it; the first is
 // cv::cvtColorTwoPlane. `planes` is an array in the format's order: Y, and then at half its width
 // and height one plane of two channels for NV12 and NV21, or two of one channel for I420 and YV12.
 FOV_API fov_status fov_convert_color_from_planes(fov_queue *queue, const fov_image *planes,
-                                                 fov_color from, const fov_image *dst,
-                                                 fov_color to);
+                                                 fov_color from, fov_color to,
+                                                 const fov_image *dst);
 FOV_API fov_status fov_convert_color_to_planes(fov_queue *queue, const fov_image *src,
-                                               fov_color from, const fov_image *planes,
-                                               fov_color to);
+                                               fov_color from, fov_color to,
+                                               const fov_image *planes);
 
 #endif

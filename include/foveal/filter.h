@@ -5,7 +5,7 @@
 // elements are in host memory, row after row, and are done with on return. params may be NULL.
 // Results have the same bits on every device, NaN's payload aside.
 //
-// A window's sides are 1 to FOV_MAX_WINDOW, and may exceed the image's. Each returns
+// A window's sides are 1 to FOV_FILTER_MAX_SIDE, and may exceed the image's. Each returns
 // FOV_ERR_ARGUMENT for another size or an anchor outside the window, and FOV_ERR_UNSUPPORTED for
 // over 2^26 rows or elements in a row, or for sums in f64 on a device without doubles. A GPU
 // compiles a kernel for each new small window, but not for new weights. docs/operations.md compares
@@ -15,8 +15,8 @@
 
 #include <foveal/border.h>
 
-#define FOV_MAX_WINDOW 32767
-#define FOV_MAX_WINDOW_AREA (1 << 20)  // Of a window with a weight or a flag for each pixel.
+#define FOV_FILTER_MAX_SIDE 32767
+#define FOV_FILTER_MAX_AREA (1 << 20)  // Of a window with a weight or a flag for each pixel.
 
 typedef struct fov_filter_params {
     size_t size;        // Set by FOV_PARAMS.
@@ -52,7 +52,7 @@ FOV_API fov_status fov_filter_2d(fov_queue *queue, const fov_image *src, const d
                                  const fov_filter_params *params);
 
 #define FOV_SCHARR (-1)  // As a derivative's size: 3, with Scharr's weights.
-#define FOV_MAX_DERIVATIVE_SIZE 31
+#define FOV_FILTER_MAX_DERIVATIVE 31
 
 // A derivative of order dx across and dy down, times scale, plus delta. size is odd and over both
 // orders, or 1 for three taps and no smoothing.
@@ -67,11 +67,12 @@ FOV_API fov_status fov_laplacian(fov_queue *queue, const fov_image *src, int siz
                                  const fov_filter_params *params);
 
 typedef struct fov_morphology_params {
-    size_t size;                 // Set by FOV_PARAMS.
-    fov_border border;           // The default is CONSTANT.
-    const double *border_value;  // FOV_BORDER_VALUES numbers. By default a constant never wins.
-    const int *anchor;           // As for other filters.
-    int iterations;              // 0 means 1.
+    size_t size;        // Set by FOV_PARAMS.
+    fov_border border;  // The default is CONSTANT.
+    // FOV_BORDER_VALUE_COUNT numbers. By default a constant never wins.
+    const double *border_value;
+    const int *anchor;  // As for other filters.
+    int iterations;     // 0 means 1.
 } fov_morphology_params;
 
 // The least and the greatest pixel where the element is not 0, into src's depth. NaN never wins. A
@@ -93,7 +94,7 @@ FOV_API fov_status fov_gaussian_weights(int size, double sigma, double *weights)
 
 // Writes one axis of fov_sobel's weights, as cv::getDerivKernels, and how many there are.
 FOV_API fov_status fov_derivative_weights(int order, int size, bool normalize,
-                                          double weights[FOV_MAX_DERIVATIVE_SIZE], int *count);
+                                          double weights[FOV_FILTER_MAX_DERIVATIVE], int *count);
 
 typedef enum fov_element_shape {
     FOV_ELEMENT_RECTANGLE,

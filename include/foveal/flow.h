@@ -16,9 +16,6 @@ typedef struct fov_flow_dis_params {
 FOV_API fov_status fov_flow_dis(fov_queue *queue, const fov_image *from, const fov_image *to,
                                 const fov_image *flow, const fov_flow_dis_params *params);
 
-// Asks for zero in an option where 0 means a default that is not zero.
-#define FOV_EXACTLY_ZERO (-1)
-
 #define FOV_FARNEBACK_MAX_POLY_N 32
 
 // cv::calcOpticalFlowFarneback's arguments. The defaults are cv::FarnebackOpticalFlow's.

@@ -8,12 +8,11 @@
 #include <foveal/buffer.h>
 #include <foveal/cascade.h>
 #include <foveal/color.h>
-#include <foveal/detector.h>
+#include <foveal/detect.h>
 #include <foveal/device.h>
 #include <foveal/filter.h>
 #include <foveal/flow.h>
 #include <foveal/gemm.h>
-#include <foveal/geometry.h>
 #include <foveal/image.h>
 #include <foveal/integral.h>
 #include <foveal/interop.h>
@@ -24,6 +23,7 @@
 #include <foveal/program.h>
 #include <foveal/pyramid.h>
 #include <foveal/reduce.h>
+#include <foveal/resize.h>
 #include <foveal/superres.h>
 #include <foveal/train.h>
 #include <foveal/warp.h>

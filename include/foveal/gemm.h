@@ -9,8 +9,7 @@
 typedef enum fov_gemm_engine {
     FOV_GEMM_AUTO,  // The BLAS for large matrices, if it is there and suits them and the CPU.
     FOV_GEMM_OWN,   // Foveal's kernel, whose results do not depend on the number of threads.
-    FOV_GEMM_BLAS,  // Returns FOV_ERR_UNAVAILABLE or FOV_ERR_UNSUPPORTED where AUTO could not use
-                    // it.
+    FOV_GEMM_BLAS,  // FOV_ERR_UNAVAILABLE or FOV_ERR_UNSUPPORTED where AUTO could not use it.
 } fov_gemm_engine;
 
 typedef struct fov_gemm_params {
@@ -27,8 +26,8 @@ typedef struct fov_gemm_params {
 // operand, which for a, b or a transposed c costs a copy, but may not otherwise overlap one. params
 // may be NULL. Returns FOV_ERR_SHAPE or FOV_ERR_DEPTH if the matrices do not fit, and
 // FOV_ERR_UNSUPPORTED for a side of over 2^29, or for f64 on a device without doubles.
-FOV_API fov_status fov_gemm(fov_queue *queue, const fov_image *a, const fov_image *b, double alpha,
-                            const fov_image *c, double beta, const fov_image *dst,
+FOV_API fov_status fov_gemm(fov_queue *queue, const fov_image *a, const fov_image *b,
+                            const fov_image *c, double alpha, double beta, const fov_image *dst,
                             const fov_gemm_params *params);
 
 #endif

@@ -16,8 +16,8 @@ typedef enum fov_flip_axes {
 } fov_flip_axes;
 
 // As cv::flip. dst may be src.
-FOV_API fov_status fov_flip(fov_queue *queue, const fov_image *src, const fov_image *dst,
-                            fov_flip_axes axes);
+FOV_API fov_status fov_flip(fov_queue *queue, const fov_image *src, fov_flip_axes axes,
+                            const fov_image *dst);
 
 // dst(x, y) = src(y, x), as cv::transpose. dst may be src if that is square.
 FOV_API fov_status fov_transpose(fov_queue *queue, const fov_image *src, const fov_image *dst);
@@ -30,8 +30,8 @@ typedef enum fov_rotation {
 } fov_rotation;
 
 // As cv::rotate. dst may be src if they have the same size.
-FOV_API fov_status fov_rotate(fov_queue *queue, const fov_image *src, const fov_image *dst,
-                              fov_rotation rotation);
+FOV_API fov_status fov_rotate(fov_queue *queue, const fov_image *src, fov_rotation rotation,
+                              const fov_image *dst);
 
 // Fills dst with copies of src, from the top left, as cv::repeat. dst may have any size: the last
 // copies are cut to fit.
@@ -40,14 +40,14 @@ FOV_API fov_status fov_repeat(fov_queue *queue, const fov_image *src, const fov_
 typedef struct fov_copy_make_border_params {
     size_t size;        // Set by FOV_PARAMS.
     fov_border border;  // The default is FOV_BORDER_CONSTANT.
-    double border_value[FOV_BORDER_VALUES];
+    double border_value[FOV_BORDER_VALUE_COUNT];
 } fov_copy_make_border_params;
 
 // Puts src in dst with its corner at (left, top) and a border all around, as cv::copyMakeBorder.
 // src must fit there; the border may be wider than src. params may be NULL.
 // Unlike OpenCV, it takes unequal border values for more than four channels.
-FOV_API fov_status fov_copy_make_border(fov_queue *queue, const fov_image *src,
-                                        const fov_image *dst, int left, int top,
+FOV_API fov_status fov_copy_make_border(fov_queue *queue, const fov_image *src, int left, int top,
+                                        const fov_image *dst,
                                         const fov_copy_make_border_params *params);
 
 // Deals src's channels out to an array of images of its size, in order, as cv::split. A part may

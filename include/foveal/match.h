@@ -64,7 +64,7 @@ typedef struct fov_matches {
 // learn how much to allocate. Errors are those of fov_match, and FOV_ERR_MEMORY for 2^31 matches.
 FOV_API fov_status fov_match_radius(fov_queue *queue, const fov_image *query,
                                     const fov_image *train, int sets, float radius,
-                                    fov_matches *matches, const fov_match_params *params);
+                                    const fov_match_params *params, fov_matches *matches);
 
 // Releases the images and zeroes the struct, which may be NULL.
 FOV_API void fov_matches_release(fov_matches *matches);

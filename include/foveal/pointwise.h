@@ -118,9 +118,9 @@ FOV_API fov_status fov_in_range(fov_queue *queue, const fov_image *src, const fo
                                 const fov_image *high, const fov_image *dst,
                                 const fov_pointwise_params *params);
 
-// Where src > level, and elsewhere:
-//   binary  high, 0     binary_inv  0, high     trunc  level, src     tozero  src, 0     tozero_inv
-//   0, src
+//                      binary   binary_inv   trunc   tozero   tozero_inv
+//   where src > level  high     0            level   src      0
+//   elsewhere          0        high         src     0        src
 // For integers, level is rounded down and high to the nearest. reduce.h can choose a level.
 FOV_API fov_status fov_threshold_binary(fov_queue *queue, const fov_image *src, double level,
                                         double high, const fov_image *dst,

@@ -2,7 +2,7 @@
 #ifndef FOVEAL_PREPROCESS_H
 #define FOVEAL_PREPROCESS_H
 
-#include <foveal/geometry.h>
+#include <foveal/resize.h>
 
 // How an image comes to dst's size.
 typedef enum fov_fit {
@@ -30,16 +30,16 @@ typedef struct fov_preprocess_params {
     size_t size;  // Set by FOV_PARAMS.
     fov_fit fit;
     fov_interpolation interpolation;  // FOV_INTER_AREA is the one that does not alias.
-    int32_t shorter_side;             // Only for FOV_FIT_CENTER_CROP.
-    bool swap_rb;                  // The first and third of three or four channels change places.
-    double padding[4];             // A pixel of the images: in their range and their order.
-    double scale;                  // 0 means 1.
-    double mean[4], deviation[4];  // In dst's order. A deviation of 0 means 1.
-    const fov_crop *crops;         // NULL, or one for each image.
-    fov_fit_mapping *mappings;     // NULL, or room for one for each image.
+    int shorter_side;                 // Only for FOV_FIT_CENTER_CROP.
+    bool swap_rb;               // The first and third of three or four channels change places.
+    double padding[4];          // A pixel of the images: in their range and their order.
+    double scale;               // 0 means 1.
+    double mean[4], std[4];     // In dst's order. A std of 0 means 1.
+    const fov_crop *crops;      // NULL, or one for each image.
+    fov_fit_mapping *mappings;  // NULL, or room for one for each image.
 } fov_preprocess_params;
 
-// Crops and fits each image, and writes (pixel * scale - mean) / deviation as planes, in one pass.
+// Crops and fits each image, and writes (pixel * scale - mean) / std as planes, in one pass.
 // The result is that of fov_resize and then those three steps in f32, with the same bits on every
 // device.
 //

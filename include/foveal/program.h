@@ -1,15 +1,17 @@
 // Fusion: a chain of pointwise operations that ends in images or in a reduction runs as one pass,
 // with the same bits as the separate calls. Inputs may be resized, and outputs written as planes.
 //
+//     const fov_operation *absdiff = fov_operation_find("absdiff");
+//     const fov_operation *greater = fov_operation_find("greater");
+//     const fov_image *inputs[] = {&day, &night}, *outputs[] = {&dst};
 //     fov_value a, b, gap, moved;
 //     fov_program_create(&program);
 //     fov_program_input(program, FOV_U8, 3, &a);
 //     fov_program_input(program, FOV_U8, 3, &b);
-//     fov_program_apply(program, fov_operation_find("absdiff"), FOV_VALUES(a, b), NULL, FOV_U8,
-//     &gap); fov_program_apply(program, fov_operation_find("greater"), FOV_VALUES(gap,
-//     FOV_CONSTANT(25)), NULL, FOV_U8, &moved); fov_program_output(program, moved);
-//     fov_program_run(queue, program, (const fov_image *[]){&day, &night}, (const fov_image
-//     *[]){&dst});
+//     fov_program_apply(program, absdiff, FOV_VALUES(a, b), NULL, FOV_U8, &gap);
+//     fov_program_apply(program, greater, FOV_VALUES(gap, FOV_CONSTANT(25)), NULL, FOV_U8, &moved);
+//     fov_program_output(program, moved);
+//     fov_program_run(queue, program, inputs, outputs);
 //
 // A program fixes depths and channels, but not sizes or devices. Its values have one channel, or
 // all the same larger number; where they meet, the one channel serves for all. A GPU compiles a
@@ -17,9 +19,9 @@
 #ifndef FOVEAL_PROGRAM_H
 #define FOVEAL_PROGRAM_H
 
-#include <foveal/geometry.h>
 #include <foveal/pointwise.h>
 #include <foveal/reduce.h>
+#include <foveal/resize.h>
 
 // Past any of these, a call returns FOV_ERR_UNSUPPORTED. An operation takes one step, and one more
 // for each scalar and each change of depth or channels.

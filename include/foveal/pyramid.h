@@ -23,7 +23,7 @@ FOV_API fov_status fov_pyramid_down(fov_queue *queue, const fov_image *src, cons
 FOV_API fov_status fov_pyramid_up(fov_queue *queue, const fov_image *src, const fov_image *dst);
 
 // fov_pyramid_down from src to the first of `count` levels, and from each to the next.
-FOV_API fov_status fov_build_pyramid(fov_queue *queue, const fov_image *src,
+FOV_API fov_status fov_pyramid_build(fov_queue *queue, const fov_image *src,
                                      const fov_image *levels, int count,
                                      const fov_pyramid_params *params);
 

@@ -11,7 +11,7 @@
 #ifndef FOVEAL_TRAIN_H
 #define FOVEAL_TRAIN_H
 
-#include <foveal/detector.h>
+#include <foveal/detect.h>
 
 // The samples so far. Use it from one thread at a time.
 typedef struct fov_trainer fov_trainer;

@@ -27,14 +27,14 @@
 #define FOVEAL_WARP_H
 
 #include <foveal/border.h>
-#include <foveal/geometry.h>
+#include <foveal/resize.h>
 
 typedef struct fov_remap_params {
     size_t size;  // Set by FOV_PARAMS.
     // NEAREST rounds half to even, and AREA means LINEAR. NEAREST_EXACT is refused.
     fov_interpolation interpolation;
     fov_border border;
-    double border_value[FOV_BORDER_VALUES];
+    double border_value[FOV_BORDER_VALUE_COUNT];
     bool relative;  // The maps hold each pixel's displacement, as optical flow does.
 } fov_remap_params;
 
@@ -60,7 +60,7 @@ typedef struct fov_warp_params {
     size_t size;                      // Set by FOV_PARAMS.
     fov_interpolation interpolation;  // As for fov_remap.
     fov_border border;
-    double border_value[FOV_BORDER_VALUES];
+    double border_value[FOV_BORDER_VALUE_COUNT];
     bool inverse;  // The matrix takes dst's positions to src's, and not src's to dst's.
 } fov_warp_params;
 

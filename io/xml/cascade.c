@@ -170,9 +170,9 @@ static bool read_cascade(reader *in, const xml_element *root, fov_cascade_arrays
         !read_int(in, model, "height", &arrays->window_height) ||
         !read_int(in, model, "shrinkage", &shrinkage) || !need(in, model, "octaves", &octaves))
         return false;
-    if (shrinkage != FOV_CASCADE_CELL)
+    if (shrinkage != FOV_CASCADE_CELL_SIDE)
         return REFUSE(in, child(model, "shrinkage"), "shrinkage: is %d, not %d", shrinkage,
-                      FOV_CASCADE_CELL);
+                      FOV_CASCADE_CELL_SIDE);
     if (octaves->children > FOV_CASCADE_MAX_OCTAVES)
         return REFUSE(in, octaves, "octaves: there are %d, not from 1 to %d", octaves->children,
                       FOV_CASCADE_MAX_OCTAVES);

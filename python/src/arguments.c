@@ -97,18 +97,18 @@ point_2d arg_point(py_call *call, const char *name, point_2d fallback)
     return given ? (point_2d){pair.width, pair.height} : fallback;
 }
 
-bool arg_border_value(py_call *call, const char *name, double values[FOV_BORDER_VALUES])
+bool arg_border_value(py_call *call, const char *name, double values[FOV_BORDER_VALUE_COUNT])
 {
     PyObject *given = arg_optional(call, name);
-    memset(values, 0, FOV_BORDER_VALUES * sizeof *values);
+    memset(values, 0, FOV_BORDER_VALUE_COUNT * sizeof *values);
     if (!given)
         return false;
     const Py_ssize_t count = PySequence_Size(given);
     if (count < 0) {
         PyErr_Clear();
         values[0] = to_double(call, name, given);
-    } else if (count > FOV_BORDER_VALUES) {
-        fail(call, PyExc_ValueError, "%s: has at most %d numbers", name, FOV_BORDER_VALUES);
+    } else if (count > FOV_BORDER_VALUE_COUNT) {
+        fail(call, PyExc_ValueError, "%s: has at most %d numbers", name, FOV_BORDER_VALUE_COUNT);
     }
     for (Py_ssize_t i = 0; i < count && !call->failed; i++) {
         PyObject *item = PySequence_GetItem(given, i);

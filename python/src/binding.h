@@ -135,7 +135,7 @@ size_2d arg_optional_size(py_call *call, const char *name);
 point_2d arg_point(py_call *call, const char *name, point_2d fallback);
 fov_border arg_border(py_call *call, const char *name);  // Falls back to FOV_BORDER_DEFAULT.
 // Gives whether it was there. Numbers that are not given are 0.
-bool arg_border_value(py_call *call, const char *name, double values[FOV_BORDER_VALUES]);
+bool arg_border_value(py_call *call, const char *name, double values[FOV_BORDER_VALUE_COUNT]);
 void arg_hint(py_call *call);  // cv2's leave to approximate, which we never take.
 int arg_cv_depth(py_call *call, const char *name);  // Gives NO_DEPTH for cv2's -1, or for none.
 fov_depth arg_dtype(py_call *call, const char *name);

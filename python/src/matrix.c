@@ -9,8 +9,8 @@ static bool has_shape(py_call *call, const char *name, const array_layout *layou
     if (layout->axes > 3 || (layout->axes == 3 && layout->shape[2] != 1) || rows < 1 || columns < 1)
         return fail(call, PyExc_ValueError, "%s: must have one or two axes, and not be empty",
                     name);
-    if (rows * columns > FOV_MAX_WINDOW_AREA)
-        return fail(call, PyExc_ValueError, "%s: has over %d numbers", name, FOV_MAX_WINDOW_AREA);
+    if (rows * columns > FOV_FILTER_MAX_AREA)
+        return fail(call, PyExc_ValueError, "%s: has over %d numbers", name, FOV_FILTER_MAX_AREA);
     return true;
 }
 

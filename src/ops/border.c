@@ -20,14 +20,14 @@ fov_status fov_settle_border(fov_border *border, fov_border fallback, bool may_b
     return FOV_OK;
 }
 
-void fov_border_elements(const double values[FOV_BORDER_VALUES], fov_depth depth, int channels,
+void fov_border_elements(const double values[FOV_BORDER_VALUE_COUNT], fov_depth depth, int channels,
                          int64_t count, void *elements)
 {
 #define PUT(depth)                                                                                 \
     case depth: ((TYPE_OF(depth) *)elements)[i] = SATURATE(depth, double, value); break
 
     for (int64_t i = 0; i < count; i++) {
-        const double value = values[i % channels % FOV_BORDER_VALUES];
+        const double value = values[i % channels % FOV_BORDER_VALUE_COUNT];
         switch (depth) {
             PUT(DEPTH_U8);
             PUT(DEPTH_S8);

@@ -49,7 +49,7 @@ DEVICE int border_index(int index, int count, int border)
 fov_status fov_settle_border(fov_border *border, fov_border fallback, bool may_be_transparent);
 
 // Writes `count` elements of a constant border, from channel 0 of a pixel on.
-void fov_border_elements(const double values[FOV_BORDER_VALUES], fov_depth depth, int channels,
+void fov_border_elements(const double values[FOV_BORDER_VALUE_COUNT], fov_depth depth, int channels,
                          int64_t count, void *elements);
 
 #endif

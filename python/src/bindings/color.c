@@ -84,7 +84,7 @@ BINDING(cvtColor, "src, code, dst=None, dstCn=0, hint=0",
     if (!output_sized(call, dst, result_size(&src->image, way), channels, src->image.depth))
         return NULL;
 
-    RUN(call, fov_convert_color(call->queue, &src->image, way.from, &dst->image, way.to));
+    RUN(call, fov_convert_color(call->queue, &src->image, way.from, way.to, &dst->image));
     return result(dst);
 }
 
@@ -107,6 +107,6 @@ BINDING(
         return NULL;
 
     call->renamed = renamed;
-    RUN(call, fov_convert_color_from_planes(call->queue, planes, way.from, &dst->image, way.to));
+    RUN(call, fov_convert_color_from_planes(call->queue, planes, way.from, way.to, &dst->image));
     return result(dst);
 }

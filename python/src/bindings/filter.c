@@ -174,7 +174,7 @@ static PyObject *morph_by(py_call *call, filtering *f, morphology_fn *morph, con
                           size_2d size)
 {
     fov_morphology_params params = {.size = sizeof params};
-    double values[FOV_BORDER_VALUES];
+    double values[FOV_BORDER_VALUE_COUNT];
     f->dst = arg_output(call, "dst");
     params.anchor = arg_anchor(call, f->anchor);
     params.iterations = arg_int_or(call, "iterations", 1);
@@ -256,7 +256,7 @@ static PyObject *column_of(py_call *call, operand *column, double *weights, int 
 // A window's sides, made safe to allocate by. The library refuses those that this changes.
 static int bounded(int side)
 {
-    return side < 1 || side > FOV_MAX_WINDOW ? 1 : side;
+    return side < 1 || side > FOV_FILTER_MAX_SIDE ? 1 : side;
 }
 
 BINDING(getGaussianKernel, "ksize, sigma, ktype=6", "A column of weights that add up to 1.")
@@ -284,7 +284,7 @@ BINDING(getDerivKernels, "dx, dy, ksize, kx=None, ky=None, normalize=False, ktyp
     if (!args_end(call))
         return NULL;
     call->renamed = cv_names;
-    double across[FOV_MAX_DERIVATIVE_SIZE], down[FOV_MAX_DERIVATIVE_SIZE];
+    double across[FOV_FILTER_MAX_DERIVATIVE], down[FOV_FILTER_MAX_DERIVATIVE];
     int width, height;
     RUN(call, fov_derivative_weights(dx, size, normalize, across, &width));
     RUN(call, fov_derivative_weights(dy, size, normalize, down, &height));

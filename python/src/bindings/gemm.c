@@ -37,7 +37,7 @@ static PyObject *multiply(py_call *call, bool has_engine)
     if (!output_sized(call, dst, size, a->image.channels, a->image.depth))
         return NULL;
     call->renamed = names;
-    RUN(call, fov_gemm(call->queue, &a->image, &b->image, alpha, c ? &c->image : NULL, beta,
+    RUN(call, fov_gemm(call->queue, &a->image, &b->image, c ? &c->image : NULL, alpha, beta,
                        &dst->image, &params));
     return result(dst);
 }

@@ -46,7 +46,7 @@ BINDING(flip, "src, flipCode, dst=None",
     const fov_flip_axes axes = code < 0 ? FOV_FLIP_BOTH
                                : code   ? FOV_FLIP_HORIZONTAL
                                         : FOV_FLIP_VERTICAL;
-    RUN(call, fov_flip(call->queue, &src->image, &dst->image, axes));
+    RUN(call, fov_flip(call->queue, &src->image, axes, &dst->image));
     return result(dst);
 }
 
@@ -73,7 +73,7 @@ BINDING(rotate, "src, rotateCode, dst=None", "src turned by a multiple of 90 deg
     if (call->failed ||
         !output_of_size(call, dst, src, upright ? width : height, upright ? height : width))
         return NULL;
-    RUN(call, fov_rotate(call->queue, &src->image, &dst->image, rotation));
+    RUN(call, fov_rotate(call->queue, &src->image, rotation, &dst->image));
     return result(dst);
 }
 
@@ -110,7 +110,7 @@ BINDING(copyMakeBorder, "src, top, bottom, left, right, borderType, dst=None, va
                                         bottom + top + src->image.height))
         return NULL;
     call->renamed = renamed;
-    RUN(call, fov_copy_make_border(call->queue, &src->image, &dst->image, left, top, &params));
+    RUN(call, fov_copy_make_border(call->queue, &src->image, left, top, &dst->image, &params));
     return result(dst);
 }
 

@@ -135,7 +135,7 @@ static PyObject *find_within(py_call *call, const search *job, fov_matches *foun
     if (!args_end(call))
         return NULL;
     RUN(call, fov_match_radius(call->queue, &job->query->image, job->train, job->sets, radius,
-                               found, &job->params));
+                               &job->params, found));
     PyObject *starts = copy_row(call, "starts", &found->starts);
     PyObject *indices = starts ? copy_row(call, "indices", &found->indices) : NULL;
     PyObject *distances = indices ? copy_row(call, "distances", &found->distances) : NULL;

@@ -230,8 +230,6 @@ static PyObject *run(py_call *call, request *r, PyObject *dst, int depth, bool g
         if (!r->params.mappings)
             return PyErr_NoMemory();
     }
-    static const char *const renamed[] = {"deviation", "std", NULL};
-    call->renamed = renamed;
     RUN(call, fov_preprocess(call->queue, r->views, r->view_count, &output->image, &r->params));
     PyObject *planes = planes_result(output, dst, r->shape);
     return gives_mapping ? with_mapping(r, planes) : planes;
@@ -265,8 +263,8 @@ static PyObject *read_and_run(py_call *call, request *r)
                       read_crops(call, r, crops) &&
                       read_numbers(call, "padding", padding, r->shape.channels, params->padding) &&
                       read_numbers(call, "mean", mean, r->shape.channels, params->mean) &&
-                      read_numbers(call, "std", std, r->shape.channels, params->deviation) &&
-                      check_not_zero(call, "std", params->deviation, std ? r->shape.channels : 0) &&
+                      read_numbers(call, "std", std, r->shape.channels, params->std) &&
+                      check_not_zero(call, "std", params->std, std ? r->shape.channels : 0) &&
                       check_not_zero(call, "scale", &params->scale, 1);
     return read ? run(call, r, dst, dtype ? (int)depth : NO_DEPTH, gives_mapping) : NULL;
 }

@@ -21,7 +21,7 @@ static fov_interpolation to_interpolation(py_call *call, const char *name, int f
 }
 
 // The last three arguments.
-static bool read_border(py_call *call, fov_border *border, double values[FOV_BORDER_VALUES])
+static bool read_border(py_call *call, fov_border *border, double values[FOV_BORDER_VALUE_COUNT])
 {
     *border = arg_border(call, "borderMode");
     arg_border_value(call, "borderValue", values);

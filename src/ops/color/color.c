@@ -1,7 +1,7 @@
 #include "ops/color/color.h"
 
-fov_status fov_convert_color(fov_queue *queue, const fov_image *src, fov_color from,
-                             const fov_image *dst, fov_color to)
+fov_status fov_convert_color(fov_queue *queue, const fov_image *src, fov_color from, fov_color to,
+                             const fov_image *dst)
 {
     TRY(fov_check_color_pair(from, to));
     TRY(fov_check_input(queue, src, "src"));

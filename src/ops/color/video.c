@@ -108,7 +108,7 @@ static fov_status run_on_planes(fov_queue *queue, const fov_image *picture, cons
 }
 
 fov_status fov_convert_color_from_planes(fov_queue *queue, const fov_image *planes, fov_color from,
-                                         const fov_image *dst, fov_color to)
+                                         fov_color to, const fov_image *dst)
 {
     TRY(fov_check_color_pair(from, to));
     TRY(check_planes(queue, planes, from, false));
@@ -122,7 +122,7 @@ fov_status fov_convert_color_from_planes(fov_queue *queue, const fov_image *plan
 }
 
 fov_status fov_convert_color_to_planes(fov_queue *queue, const fov_image *src, fov_color from,
-                                       const fov_image *planes, fov_color to)
+                                       fov_color to, const fov_image *planes)
 {
     TRY(fov_check_color_pair(from, to));
     TRY(fov_check_input(queue, src, "src"));

@@ -28,12 +28,12 @@ fov_status fov_check_filter_images(const fov_queue *queue, const fov_image *src,
 
 fov_status fov_check_window(int width, int height, bool has_every_tap)
 {
-    if (MIN_OF(width, height) < 1 || MAX_OF(width, height) > FOV_MAX_WINDOW)
+    if (MIN_OF(width, height) < 1 || MAX_OF(width, height) > FOV_FILTER_MAX_SIDE)
         return FAIL(FOV_ERR_ARGUMENT, "size: is %dx%d, but a window's sides must be 1 to %d", width,
-                    height, FOV_MAX_WINDOW);
-    if (has_every_tap && width * height > FOV_MAX_WINDOW_AREA)
+                    height, FOV_FILTER_MAX_SIDE);
+    if (has_every_tap && width * height > FOV_FILTER_MAX_AREA)
         return FAIL(FOV_ERR_ARGUMENT, "size: is %dx%d, but such a window has at most %d pixels",
-                    width, height, FOV_MAX_WINDOW_AREA);
+                    width, height, FOV_FILTER_MAX_AREA);
     return FOV_OK;
 }
 
@@ -108,7 +108,7 @@ any_number fov_filter_start(const filter_plan *plan, bool is_last_window)
 {
     if (plan->kind == KIND_SUM)
         return fov_filter_number(plan->number, is_last_window ? plan->bias : 0);
-    const double loser[FOV_BORDER_VALUES] = {plan->kind == KIND_LEAST ? INFINITY : -INFINITY};
+    const double loser[FOV_BORDER_VALUE_COUNT] = {plan->kind == KIND_LEAST ? INFINITY : -INFINITY};
     any_number bits = {.f64 = 0};
     fov_border_elements(loser, plan->number, 1, 1, &bits);
     return bits;

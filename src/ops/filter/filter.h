@@ -33,7 +33,7 @@ typedef struct filter_plan {
     filter_window windows[2];
     int anchor_x, anchor_y;
     fov_border border;
-    double border_value[FOV_BORDER_VALUES];
+    double border_value[FOV_BORDER_VALUE_COUNT];
 
     // The depth of the arithmetic. 16-bit sums may wrap on their way, but the last one fits.
     fov_depth number;

@@ -61,9 +61,9 @@ static filter_numbers numbers_of(const filter_pass *pass)
 static border_pixel constant_of(const filter_plan *plan)
 {
     border_pixel outside = {{0}};
-    for (int i = 0; plan->border == FOV_BORDER_CONSTANT && i < FOV_BORDER_VALUES; i++)
-        fov_border_elements((double[FOV_BORDER_VALUES]){plan->border_value[i]}, plan->src->depth, 1,
-                            1, &outside.of[i]);
+    for (int i = 0; plan->border == FOV_BORDER_CONSTANT && i < FOV_BORDER_VALUE_COUNT; i++)
+        fov_border_elements((double[FOV_BORDER_VALUE_COUNT]){plan->border_value[i]},
+                            plan->src->depth, 1, 1, &outside.of[i]);
     return outside;
 }
 

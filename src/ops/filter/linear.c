@@ -28,9 +28,9 @@ static fov_status settle_gaussian_side(int *side, double sigma, fov_depth depth)
 {
     if (*side == 0 && sigma > 0) {
         const double wanted = rint(sigma * (depth == FOV_U8 ? 6 : 8) + 1);
-        if (wanted > FOV_MAX_WINDOW)
+        if (wanted > FOV_FILTER_MAX_SIDE)
             return FAIL(FOV_ERR_ARGUMENT, "sigma: %g needs a window of over %d pixels", sigma,
-                        FOV_MAX_WINDOW);
+                        FOV_FILTER_MAX_SIDE);
         *side = (int)wanted | 1;
     }
     if (*side < 0 || *side % 2 == 0)
@@ -183,7 +183,7 @@ fov_status fov_filter_2d(fov_queue *queue, const fov_image *src, const double *w
 fov_status fov_sobel(fov_queue *queue, const fov_image *src, int dx, int dy, int size, double scale,
                      double delta, const fov_image *dst, const fov_filter_params *params)
 {
-    double across[FOV_MAX_DERIVATIVE_SIZE], down[FOV_MAX_DERIVATIVE_SIZE];
+    double across[FOV_FILTER_MAX_DERIVATIVE], down[FOV_FILTER_MAX_DERIVATIVE];
     int width, height;
     TRY(fov_derivative_weights(dx, size, false, across, &width));
     TRY(fov_derivative_weights(dy, size, false, down, &height));
@@ -205,13 +205,13 @@ fov_status fov_laplacian(fov_queue *queue, const fov_image *src, int size, doubl
 {
     if (size == FOV_SCHARR)
         return FAIL(FOV_ERR_ARGUMENT, "size: is %d, but must be odd and positive", size);
-    double second[FOV_MAX_DERIVATIVE_SIZE], smooth[FOV_MAX_DERIVATIVE_SIZE] = {0, 1, 0};
+    double second[FOV_FILTER_MAX_DERIVATIVE], smooth[FOV_FILTER_MAX_DERIVATIVE] = {0, 1, 0};
     int side;
     TRY(fov_derivative_weights(2, size, false, second, &side));
     if (size > 1)
         TRY(fov_derivative_weights(0, size, false, smooth, &side));
 
-    double weights[FOV_MAX_DERIVATIVE_SIZE * FOV_MAX_DERIVATIVE_SIZE];
+    double weights[FOV_FILTER_MAX_DERIVATIVE * FOV_FILTER_MAX_DERIVATIVE];
     for (int y = 0; y < side; y++)
         for (int x = 0; x < side; x++)
             weights[y * side + x] = second[x] * smooth[y] + smooth[x] * second[y];

@@ -41,9 +41,9 @@ static fov_status run_rectangle(fov_queue *queue, filter_plan plan, int width, i
         left + 1 + reach_after(width - 1 - plan.anchor_x, iterations, plan.src->width);
     const int64_t down =
         above + 1 + reach_after(height - 1 - plan.anchor_y, iterations, plan.src->height);
-    if (MAX_OF(across, down) > FOV_MAX_WINDOW)
+    if (MAX_OF(across, down) > FOV_FILTER_MAX_SIDE)
         return FAIL(FOV_ERR_ARGUMENT, "iterations: %d make a window of over %d pixels", iterations,
-                    FOV_MAX_WINDOW);
+                    FOV_FILTER_MAX_SIDE);
     plan.window_count = 2;
     plan.windows[0] = (filter_window){(int)across, 1};
     plan.windows[1] = (filter_window){1, (int)down};
@@ -85,7 +85,7 @@ static fov_status morphology(fov_queue *queue, int kind, const fov_image *src,
     TRY(fov_settle_border(&plan.border, FOV_BORDER_CONSTANT, false));
     TRY(fov_settle_anchor(options.anchor, width, height, &plan.anchor_x, &plan.anchor_y));
     const double loser = kind == KIND_LEAST ? INFINITY : -INFINITY;
-    for (int i = 0; i < FOV_BORDER_VALUES; i++)
+    for (int i = 0; i < FOV_BORDER_VALUE_COUNT; i++)
         plan.border_value[i] = options.border_value ? options.border_value[i] : loser;
 
     int taps = element ? 0 : width * height;

@@ -42,9 +42,9 @@ fov_status fov_gaussian_weights(int size, double sigma, double *weights)
 
 static fov_status check_derivative(int order, int size, int taps)
 {
-    if (size != FOV_SCHARR && (size < 1 || size > FOV_MAX_DERIVATIVE_SIZE || size % 2 == 0))
+    if (size != FOV_SCHARR && (size < 1 || size > FOV_FILTER_MAX_DERIVATIVE || size % 2 == 0))
         return FAIL(FOV_ERR_ARGUMENT, "size: is %d, but must be odd and from 1 to %d", size,
-                    FOV_MAX_DERIVATIVE_SIZE);
+                    FOV_FILTER_MAX_DERIVATIVE);
     const int highest = size == FOV_SCHARR ? 1 : taps - 1;
     if (order < 0 || order > highest)
         return FAIL(FOV_ERR_ARGUMENT, "order: is %d, but this size gives only 0 to %d", order,
@@ -53,7 +53,7 @@ static fov_status check_derivative(int order, int size, int taps)
 }
 
 fov_status fov_derivative_weights(int order, int size, bool normalize,
-                                  double weights[FOV_MAX_DERIVATIVE_SIZE], int *count)
+                                  double weights[FOV_FILTER_MAX_DERIVATIVE], int *count)
 {
     const int taps = size == FOV_SCHARR || (size == 1 && order > 0) ? 3 : size;
     TRY(check_derivative(order, size, taps));

@@ -107,9 +107,8 @@ static fov_status multiply(fov_queue *queue, gemm_plan plan)
     return fov_blas_multiply(queue, &plan);
 }
 
-fov_status fov_gemm(fov_queue *queue, const fov_image *a, const fov_image *b, double alpha,
-                    const fov_image *c, double beta, const fov_image *dst,
-                    const fov_gemm_params *params)
+fov_status fov_gemm(fov_queue *queue, const fov_image *a, const fov_image *b, const fov_image *c,
+                    double alpha, double beta, const fov_image *dst, const fov_gemm_params *params)
 {
     gemm_plan plan = {a, b, beta != 0 ? c : NULL, dst, alpha, c ? beta : 0};
     TRY(fov_read_params(params, &plan.options, sizeof plan.options));

@@ -41,8 +41,8 @@ static fov_status flip_in_place(fov_queue *queue, const fov_image *image, fov_fl
     return RUN_MOVE(flip, queue, &halves);
 }
 
-fov_status fov_flip(fov_queue *queue, const fov_image *src, const fov_image *dst,
-                    fov_flip_axes axes)
+fov_status fov_flip(fov_queue *queue, const fov_image *src, fov_flip_axes axes,
+                    const fov_image *dst)
 {
     if (axes < FOV_FLIP_HORIZONTAL || axes > FOV_FLIP_BOTH)
         return FAIL(FOV_ERR_ARGUMENT, "axes: %d is not a way to flip", (int)axes);
@@ -72,13 +72,13 @@ fov_status fov_transpose(fov_queue *queue, const fov_image *src, const fov_image
     return RUN_MOVE(transpose, queue, &plan);
 }
 
-fov_status fov_rotate(fov_queue *queue, const fov_image *src, const fov_image *dst,
-                      fov_rotation rotation)
+fov_status fov_rotate(fov_queue *queue, const fov_image *src, fov_rotation rotation,
+                      const fov_image *dst)
 {
     if ((unsigned)rotation > FOV_ROTATE_90_COUNTERCLOCKWISE)
         return FAIL(FOV_ERR_ARGUMENT, "rotation: %d is not a rotation", (int)rotation);
     if (rotation == FOV_ROTATE_180)
-        return fov_flip(queue, src, dst, FOV_FLIP_BOTH);
+        return fov_flip(queue, src, FOV_FLIP_BOTH, dst);
 
     const bool clockwise = rotation == FOV_ROTATE_90_CLOCKWISE;
     transpose_plan plan;
@@ -104,13 +104,13 @@ static fov_status pad(fov_queue *queue, const pad_plan *plan)
 
 fov_status fov_repeat(fov_queue *queue, const fov_image *src, const fov_image *dst)
 {
-    static const double unused[FOV_BORDER_VALUES];
+    static const double unused[FOV_BORDER_VALUE_COUNT];
     TRY(check_pair(queue, src, dst));
     return pad(queue, &(pad_plan){src, dst, 0, 0, FOV_BORDER_WRAP, unused});
 }
 
-fov_status fov_copy_make_border(fov_queue *queue, const fov_image *src, const fov_image *dst,
-                                int left, int top, const fov_copy_make_border_params *params)
+fov_status fov_copy_make_border(fov_queue *queue, const fov_image *src, int left, int top,
+                                const fov_image *dst, const fov_copy_make_border_params *params)
 {
     fov_copy_make_border_params options;
     TRY(fov_read_params(params, &options, sizeof options));

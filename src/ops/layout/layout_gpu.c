@@ -146,8 +146,8 @@ fov_status fov_pad_gpu(fov_queue *queue, const pad_plan *plan)
     // Then no offset into the source is negative.
     if (plan->border == FOV_BORDER_WRAP && plan->left)
         shape.left_bytes = (plan->left % src->width - src->width) * pixel;
-    double elements[FOV_BORDER_VALUES];
-    fov_border_elements(plan->values, src->depth, FOV_BORDER_VALUES,
+    double elements[FOV_BORDER_VALUE_COUNT];
+    fov_border_elements(plan->values, src->depth, FOV_BORDER_VALUE_COUNT,
                         (int64_t)sizeof elements / depth_bytes(src->depth), elements);
     memcpy(shape.filler, elements, sizeof elements);
 

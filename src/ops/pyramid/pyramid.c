@@ -56,10 +56,10 @@ static fov_status read_border(const fov_pyramid_params *params, fov_border *bord
 fov_status fov_pyramid_down(fov_queue *queue, const fov_image *src, const fov_image *dst,
                             const fov_pyramid_params *params)
 {
-    return fov_build_pyramid(queue, src, dst, 1, params);
+    return fov_pyramid_build(queue, src, dst, 1, params);
 }
 
-fov_status fov_build_pyramid(fov_queue *queue, const fov_image *src, const fov_image *levels,
+fov_status fov_pyramid_build(fov_queue *queue, const fov_image *src, const fov_image *levels,
                              int count, const fov_pyramid_params *params)
 {
     fov_border border;

@@ -14,7 +14,7 @@
 #include "ops/resize/axis.h"
 #include "ops/resize/pixel.h"
 
-#include <foveal/geometry.h>
+#include <foveal/resize.h>
 
 // Offsets within a row then fit in 32 bits, margins included.
 #define RESIZE_MAX_LENGTH (1 << 26)

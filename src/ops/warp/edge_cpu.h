@@ -21,7 +21,7 @@ typedef struct cpu_warp {
     // Taps that start below these can be read where they lie.
     int32_t columns_inside, rows_inside;
     // The constant border: a vector of pixels, or of sets of four channels if they have more.
-    uint8_t fill[LANES * FOV_BORDER_VALUES * sizeof(double) + sizeof(vi)];
+    uint8_t fill[LANES * FOV_BORDER_VALUE_COUNT * sizeof(double) + sizeof(vi)];
     int tasks;
 } cpu_warp;
 
@@ -88,11 +88,11 @@ static void fill_patch(const tap_places *places, int taps, const uint8_t *image,
 static void fill_pixels(const cpu_warp *warp, uint8_t *out, int count)
 {
     const size_t pixel = (size_t)warp->run.step;
-    if (warp->plan->job.channels <= FOV_BORDER_VALUES) {
+    if (warp->plan->job.channels <= FOV_BORDER_VALUE_COUNT) {
         memcpy(out, warp->fill, (size_t)count * pixel);
         return;
     }
-    const size_t period = FOV_BORDER_VALUES * (size_t)depth_bytes(warp->run.depth);
+    const size_t period = FOV_BORDER_VALUE_COUNT * (size_t)depth_bytes(warp->run.depth);
     for (int i = 0; i < count; i++, out += pixel)
         for (size_t at = 0; at < pixel; at += period)
             memcpy(out + at, warp->fill, MIN_OF(period, pixel - at));
@@ -127,7 +127,7 @@ static void sample_edge(const cpu_warp *warp, sample_run run, position at, int c
     int32_t offsets[LANES];
     vi_store(offsets, vi_count_from(0) * (taps * taps * unit));
     const bool is_direct = lanes == ALL_LANES && unit == pixel;
-    const int period = FOV_BORDER_VALUES * (int)depth_bytes(run.depth);
+    const int period = FOV_BORDER_VALUE_COUNT * (int)depth_bytes(run.depth);
     sample_run patched = run;
     patched.base = patch;
     patched.row_stride = taps * unit;

@@ -52,10 +52,10 @@ static void plan_border(warp_plan *plan, const fov_remap_params *options)
     job->high_y = float_above(job->src_height + beyond);
 
     // Other borders' sums start from the value too, so it must not poison them.
-    for (int c = 0; c < FOV_BORDER_VALUES; c++) {
+    for (int c = 0; c < FOV_BORDER_VALUE_COUNT; c++) {
         const double given = options->border_value[c];
         const bool is_kept = options->border == FOV_BORDER_CONSTANT || fabs(given) <= FLT_MAX;
-        const double value[FOV_BORDER_VALUES] = {is_kept ? given : 0};
+        const double value[FOV_BORDER_VALUE_COUNT] = {is_kept ? given : 0};
         fov_border_elements(value, plan->src->depth, 1, 1, &job->fill[c]);
     }
 }

@@ -198,7 +198,7 @@ static sampler choose_picker(const fov_image *src)
 {
     const int pixel = (int)fov_pixel_bytes(src), size = (int)depth_bytes(src->depth);
 #define TRY_PICKER(bytes)                                                                          \
-    if (bytes == size || (bytes == pixel && src->channels <= FOV_BORDER_VALUES))                   \
+    if (bytes == size || (bytes == pixel && src->channels <= FOV_BORDER_VALUE_COUNT))              \
         return (sampler){pick_##bytes, bytes, MAX_OF(pixel, 4)};
     PICKERS(TRY_PICKER)
     __builtin_unreachable();

@@ -217,7 +217,7 @@ void ISA_SYMBOL(fov_warp_cpu)(const warp_plan *plan)
         warp.columns_inside = (int32_t)((fov_row_bytes(src) - warp.sampler.reach) / pixel + 1);
         warp.rows_inside = MAX_OF(src->height - taps + 1, 0);
     }
-    const int period = MIN_OF(src->channels, FOV_BORDER_VALUES);
+    const int period = MIN_OF(src->channels, FOV_BORDER_VALUE_COUNT);
     for (int i = 0; i < LANES * period; i++)
         memcpy(warp.fill + i * size, &plan->job.fill[i % period], sizeof(uint64_t));
 

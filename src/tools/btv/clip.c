@@ -97,7 +97,7 @@ static fov_status keep_grey(btv_clip *c, int64_t index, const fov_image *frame)
     if (frame->channels == 1)
         return fov_copy(c->queue, frame, &grey);
     const fov_color from = c->options.order == FOV_ORDER_RGB ? FOV_COLOR_RGB : FOV_COLOR_BGR;
-    return fov_convert_color(c->queue, frame, from, &grey, FOV_COLOR_GRAY);
+    return fov_convert_color(c->queue, frame, from, FOV_COLOR_GRAY, &grey);
 }
 
 // A frame is expanded only when a flow is wanted that the caller has not given.

@@ -3,9 +3,9 @@
 #include "ops/border.h"
 #include "tools/stage/plane_image.h"
 
-#include <foveal/geometry.h>
 #include <foveal/layout.h>
 #include <foveal/pointwise.h>
+#include <foveal/resize.h>
 
 #include <stdlib.h>
 

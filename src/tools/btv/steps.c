@@ -3,7 +3,7 @@
 #include "core/check.h"
 #include "gpu/kernel.h"
 
-#include <foveal/geometry.h>
+#include <foveal/resize.h>
 
 _Static_assert(BTV_MAX_SIZE == FOV_BTV_MAX_KERNEL_SIZE, "a prior holds every kernel's weights");
 

@@ -1,6 +1,6 @@
 #include "tools/cascade/plan.h"
 
-#include <foveal/detector.h>
+#include <foveal/detect.h>
 
 #define MAX_ZOOM 8
 

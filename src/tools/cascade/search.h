@@ -7,7 +7,7 @@
 #include "tools/cascade/hits.h"
 #include "tools/cascade/plan.h"
 
-#include <foveal/detector.h>
+#include <foveal/detect.h>
 
 // These outlive the search's state.
 typedef struct search_setup {

@@ -3,9 +3,9 @@
 #include "tools/stage/plane_image.h"
 
 #include <foveal/filter.h>
-#include <foveal/geometry.h>
 #include <foveal/layout.h>
 #include <foveal/pointwise.h>
+#include <foveal/resize.h>
 
 #include <stdlib.h>
 

@@ -17,9 +17,9 @@ fov_status fov_farneback_options(const fov_flow_farneback_params *params,
         return FAIL(FOV_ERR_ARGUMENT, "pyr_scale: %g is not between 0 and 1", options->pyr_scale);
     if (options->levels < FOV_EXACTLY_ZERO)
         return FAIL(FOV_ERR_ARGUMENT, "levels: %d is negative", options->levels);
-    if (options->winsize < 0 || options->winsize > FOV_MAX_WINDOW)
+    if (options->winsize < 0 || options->winsize > FOV_FILTER_MAX_SIDE)
         return FAIL(FOV_ERR_ARGUMENT, "winsize: %d is not from 1 to %d", options->winsize,
-                    FOV_MAX_WINDOW);
+                    FOV_FILTER_MAX_SIDE);
     if (options->iterations < FOV_EXACTLY_ZERO)
         return FAIL(FOV_ERR_ARGUMENT, "iterations: %d is negative", options->iterations);
     if (options->poly_n < 0 || options->poly_n > FIT_MAX_RADIUS)

@@ -138,8 +138,8 @@ fov_status fov_match(fov_queue *queue, const fov_image *query, const fov_image *
 }
 
 fov_status fov_match_radius(fov_queue *queue, const fov_image *query, const fov_image *train,
-                            int sets, float radius, fov_matches *matches,
-                            const fov_match_params *params)
+                            int sets, float radius, const fov_match_params *params,
+                            fov_matches *matches)
 {
     match_job job = {queue, query, train, sets};
     TRY(check_job(&job, params));

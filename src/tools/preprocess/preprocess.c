@@ -41,7 +41,7 @@ static fov_status check_options(const fov_preprocess_params *options)
     TRY(fov_resize_check_params(&(fov_resize_params){.interpolation = options->interpolation}));
     TRY(check_numbers(&options->scale, 1, "scale"));
     TRY(check_numbers(options->mean, COUNT_OF(options->mean), "mean"));
-    return check_numbers(options->deviation, COUNT_OF(options->deviation), "deviation");
+    return check_numbers(options->std, COUNT_OF(options->std), "std");
 }
 
 static fov_status check_view(const request *r, const fov_image *view)
@@ -121,11 +121,11 @@ static fov_status place_list(const request *r, placed_image *placed)
 static fov_status write_program(const request *r, const reshape_job *job, fov_program *program)
 {
     const fov_preprocess_params *options = &r->options;
-    fov_value value, mean = {0, r->planes, FOV_F64}, deviation = mean;
+    fov_value value, mean = {0, r->planes, FOV_F64}, std = mean;
     for (int c = 0; c < r->planes; c++) {
         const int plane = plane_of(job, c);
         mean.numbers[c] = options->mean[plane];
-        deviation.numbers[c] = options->deviation[plane] != 0 ? options->deviation[plane] : 1;
+        std.numbers[c] = options->std[plane] != 0 ? options->std[plane] : 1;
     }
     const double scale[] = {options->scale != 0 ? options->scale : 1, 0}, as_it_is[] = {1, 0};
     const fov_operation *convert = fov_operation_find("convert");
@@ -135,8 +135,8 @@ static fov_status write_program(const request *r, const reshape_job *job, fov_pr
     TRY(fov_program_apply(program, convert, FOV_VALUES(value), scale, FOV_F32, &value));
     TRY(fov_program_apply(program, fov_operation_find("subtract"), FOV_VALUES(value, mean), NULL,
                           FOV_F32, &value));
-    TRY(fov_program_apply(program, fov_operation_find("divide"), FOV_VALUES(value, deviation),
-                          as_it_is, FOV_F32, &value));
+    TRY(fov_program_apply(program, fov_operation_find("divide"), FOV_VALUES(value, std), as_it_is,
+                          FOV_F32, &value));
     TRY(fov_program_apply(program, convert, FOV_VALUES(value), as_it_is, r->dst->depth, &value));
     return fov_program_planar_output(program, value);
 }

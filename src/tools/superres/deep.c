@@ -74,7 +74,7 @@ fov_status fov_deep_keep(const deep_frames *deep, stage_runner *runner, const wi
         TRY(select_channels(&deep->ring, count, w->slot, channels));
         TRY(fov_split(queue, frame, channels, count));
         const fov_color from = deep->order == FOV_ORDER_RGB ? FOV_COLOR_RGB : FOV_COLOR_BGR;
-        TRY(fov_convert_color(queue, frame, from, &deep->grey, FOV_COLOR_GRAY));
+        TRY(fov_convert_color(queue, frame, from, FOV_COLOR_GRAY, &deep->grey));
     }
     const fov_image luma = frame_view(runner, w, w->luma, w->slot);
     return fov_convert(queue, count > 1 ? &deep->grey : frame, SOLVER_WHITE / deep->white, 0, &luma,

@@ -22,7 +22,7 @@ static fov_image converted(test_case *t, const fov_image *pixels, fov_color from
 {
     const shape size = {pixels->width, pixels->height, channels, pixels->batch};
     const fov_image src = roi_of(t, pixels), dst = in_place ? src : guarded_roi(t, size, src.depth);
-    REQUIRE_OK(fov_convert_color(t->queue, &src, from, &dst, to));
+    REQUIRE_OK(fov_convert_color(t->queue, &src, from, to, &dst));
     return fetch(t, &dst);
 }
 
@@ -251,7 +251,7 @@ TEST_ROUNDS(color_is_the_same_when_written_past_the_cache, DEPTH_BIT(FOV_U8), 2)
         results[streams] = host_image((shape){1369, 1200, is_video ? 4 : 3, 1}, FOV_U8);
         REQUIRE_OK(fov_image_crop(&results[streams], 1, 0, 1366, 1200, &view));
         REQUIRE_OK(fov_convert_color(t->queue, &src, is_video ? FOV_COLOR_NV12 : FOV_COLOR_BGR,
-                                     &view, FOV_COLOR_RGB));
+                                     FOV_COLOR_RGB, &view));
     }
     REQUIRE(!memcmp(fov_image_pixels(&results[0]), fov_image_pixels(&results[1]),
                     (size_t)fov_image_bytes(results)));
@@ -271,7 +271,7 @@ TEST_TARGETS(color_refuses_bad_arguments_and_leaves_dst)
     REQUIRE_OK(fov_image_crop(&dst, 1, 0, 19, 9, &right));
 
 #define REFUSES(src, from, dst, to, status, text)                                                  \
-    REQUIRE_ERROR(fov_convert_color(t->queue, src, FOV_COLOR_##from, dst, FOV_COLOR_##to), status, \
+    REQUIRE_ERROR(fov_convert_color(t->queue, src, FOV_COLOR_##from, FOV_COLOR_##to, dst), status, \
                   text)
     REFUSES(NULL, BGR, &dst, HSV, FOV_ERR_ARGUMENT, "src: is NULL");
     REFUSES(&src, YV12 + 1, &dst, BGR, FOV_ERR_ARGUMENT, "from: 18 is not");

@@ -105,8 +105,8 @@ static void convert_planes(test_case *t, const video_case *v, bool encodes,
         planes[i] = placed(t, v, &on_host[i]);
     }
     REQUIRE_OK(encodes
-                   ? fov_convert_color_to_planes(t->queue, picture, v->rgb, planes, v->video)
-                   : fov_convert_color_from_planes(t->queue, planes, v->video, picture, v->rgb));
+                   ? fov_convert_color_to_planes(t->queue, picture, v->rgb, v->video, planes)
+                   : fov_convert_color_from_planes(t->queue, planes, v->video, v->rgb, picture));
     for (int i = 0; encodes && i < count; i++)
         REQUIRE_OK(fov_copy(t->queue, &planes[i], &on_host[i]));
 }
@@ -135,8 +135,8 @@ TEST_ROUNDS(color_video_matches_reference, DEPTH_BIT(FOV_U8), VIDEO_ROUNDS)
         convert_planes(t, &v, encodes, &picture, &frame);
     } else {
         frame = placed(t, &v, &frame);
-        REQUIRE_OK(encodes ? fov_convert_color(t->queue, &picture, v.rgb, &frame, v.video)
-                           : fov_convert_color(t->queue, &frame, v.video, &picture, v.rgb));
+        REQUIRE_OK(encodes ? fov_convert_color(t->queue, &picture, v.rgb, v.video, &frame)
+                           : fov_convert_color(t->queue, &frame, v.video, v.rgb, &picture));
     }
     expect_pixels(t, encodes ? &frame : &picture, &expected, 1);
     expect_same_everywhere(t, encodes ? &frame : &picture);
@@ -149,7 +149,7 @@ TEST_TARGETS(color_video_to_gray_is_its_luma)
     const fov_image dst = guarded_roi(t, (shape){14, 6, 1, 2}, FOV_U8);
     fov_image luma;
     REQUIRE_OK(fov_image_crop(&pixels, 0, 0, 14, 6, &luma));
-    REQUIRE_OK(fov_convert_color(t->queue, &src, FOV_COLOR_YV12, &dst, FOV_COLOR_GRAY));
+    REQUIRE_OK(fov_convert_color(t->queue, &src, FOV_COLOR_YV12, FOV_COLOR_GRAY, &dst));
     luma = fetch(t, &luma);
     expect_pixels(t, &dst, &luma, EXACT);
 }
@@ -165,7 +165,7 @@ TEST(color_video_refuses_bad_arguments)
     const fov_image planes[] = {luma, chroma, chroma};
 
 #define REFUSES(way, src, from, dst, to, status, text)                                             \
-    REQUIRE_ERROR(fov_convert_##way(t->queue, src, FOV_COLOR_##from, dst, FOV_COLOR_##to), status, \
+    REQUIRE_ERROR(fov_convert_##way(t->queue, src, FOV_COLOR_##from, FOV_COLOR_##to, dst), status, \
                   text)
     REFUSES(color, &odd, BGR, &frame, I420, FOV_ERR_SHAPE, "src: is 8x5, but 4:2:0");
     REFUSES(color, &luma, NV12, &picture, BGR, FOV_ERR_SHAPE, "src: is 8x4, but 4:2:0");

@@ -92,12 +92,12 @@ TEST(pyramid_levels_follow_each_other_or_none_is_written)
     const fov_image pixels = random_image(t, (shape){21, 9, 3, 2}, FOV_U8);
     fov_image levels[] = {host_image((shape){11, 5, 3, 2}, FOV_U8),
                           host_image((shape){9, 3, 3, 2}, FOV_U8)};
-    REQUIRE_ERROR(fov_build_pyramid(NULL, &pixels, levels, 2, NULL), FOV_ERR_SHAPE, "9x3");
+    REQUIRE_ERROR(fov_pyramid_build(NULL, &pixels, levels, 2, NULL), FOV_ERR_SHAPE, "9x3");
     const fov_image zeros = host_image(shape_of(&levels[0]), FOV_U8);
     expect_pixels(t, &levels[0], &zeros, EXACT);
 
     levels[1].width = 6;
-    REQUIRE_OK(fov_build_pyramid(NULL, &pixels, levels, 2, NULL));
+    REQUIRE_OK(fov_pyramid_build(NULL, &pixels, levels, 2, NULL));
     const fov_image first = halved(&pixels, shape_of(&levels[0]), FOV_BORDER_REFLECT_101);
     const fov_image second = halved(&first, shape_of(&levels[1]), FOV_BORDER_REFLECT_101);
     expect_pixels(t, &levels[1], &second, EXACT);

@@ -60,7 +60,7 @@ static void check_product(test_case *t, fov_gemm_engine engine)
         engine == FOV_GEMM_BLAS ? aligned_roi_of : roi_of;
     const fov_image noise = random_image(t, shape_of(&expected), t->depth);
     const fov_image on_target[] = {place(t, &a), place(t, &b), place(t, &c), place(t, &noise)};
-    const fov_status status = fov_gemm(t->queue, &on_target[0], &on_target[1], alpha, &on_target[2],
+    const fov_status status = fov_gemm(t->queue, &on_target[0], &on_target[1], &on_target[2], alpha,
                                        beta, &on_target[3], &params);
     if (status == FOV_ERR_UNAVAILABLE)
         skip_test("its BLAS is not installed");
@@ -95,7 +95,7 @@ TEST_TARGETS(gemm_with_a_beta_of_zero_reads_neither_c_nor_dst)
         for (int side = 3; side <= 200; side += 197) {
             const fov_image ones = filled(t, side, 1), c = filled(t, side, NAN),
                             dst = filled(t, side, NAN);
-            const fov_status status = fov_gemm(t->queue, &ones, &ones, 1, &c, 0, &dst,
+            const fov_status status = fov_gemm(t->queue, &ones, &ones, &c, 1, 0, &dst,
                                                FOV_PARAMS(fov_gemm_params, .engine = engine));
             if (engine == FOV_GEMM_BLAS && status == FOV_ERR_UNAVAILABLE)
                 return;
@@ -108,8 +108,8 @@ TEST_TARGETS(gemm_with_a_beta_of_zero_reads_neither_c_nor_dst)
 TEST_TARGETS(gemm_may_write_over_an_operand)
 {
     const fov_image a = filled(t, 70, 2), c = filled(t, 70, 5);
-    REQUIRE_OK(fov_gemm(t->queue, &a, &a, 1, &c, 2, &c, NULL));
-    REQUIRE_OK(fov_gemm(t->queue, &a, &a, 1, &c, 1, &a, NULL));
+    REQUIRE_OK(fov_gemm(t->queue, &a, &a, &c, 1, 2, &c, NULL));
+    REQUIRE_OK(fov_gemm(t->queue, &a, &a, &c, 1, 1, &a, NULL));
     const fov_image expected = filled(NULL, 70, 280 + 290);
     expect_pixels(t, &a, &expected, EXACT);
 }
@@ -122,7 +122,7 @@ TEST(gemm_does_not_depend_on_threads)
         products[i] = host_image((shape){130, 130, 1, 1}, FOV_F32);
         REQUIRE_OK(fov_cpu_set_threads(1 + 4 * i));
         REQUIRE_OK(
-            fov_gemm(NULL, &a, &a, 1, NULL, 0, &products[i],
+            fov_gemm(NULL, &a, &a, NULL, 1, 0, &products[i],
                      FOV_PARAMS(fov_gemm_params, .transpose_b = true, .engine = FOV_GEMM_OWN)));
     }
     expect_pixels(t, &products[1], &products[0], EXACT);

@@ -57,7 +57,7 @@ static void check_border(test_case *t, shape size, fov_border border, int widest
     size.height += top + random_margin(t, 20);
     const fov_image expected = ref_pad(&pixels, size, left, top, params);
     const fov_image dst = output_view(t, size, t->depth);
-    REQUIRE_OK(fov_copy_make_border(t->queue, &src, &dst, left, top, params));
+    REQUIRE_OK(fov_copy_make_border(t->queue, &src, left, top, &dst, params));
     expect_bytes(t, &dst, &expected);
 }
 
@@ -95,16 +95,16 @@ TEST_TARGETS(layout_border_is_zero_by_default_and_refuses_bad_arguments)
     fov_image inside;
     REQUIRE_OK(fov_image_crop(&dst, 1, 1, 4, 3, &inside));
     fov_queue *queue = t->queue;
-    REQUIRE_OK(fov_copy_make_border(queue, &src, &dst, 3, 1, NULL));
+    REQUIRE_OK(fov_copy_make_border(queue, &src, 3, 1, &dst, NULL));
 
-    REQUIRE_ERROR(fov_copy_make_border(queue, &src, &dst, -1, 0, NULL), FOV_ERR_ARGUMENT, "left: ");
-    REQUIRE_ERROR(fov_copy_make_border(queue, &src, &dst, 0, -1, NULL), FOV_ERR_ARGUMENT, "top: ");
-    REQUIRE_ERROR(fov_copy_make_border(queue, &src, &dst, 4, 0, NULL), FOV_ERR_SHAPE, "too small");
-    REQUIRE_ERROR(fov_copy_make_border(queue, &src, &dst, 0, INT32_MAX, NULL), FOV_ERR_SHAPE,
+    REQUIRE_ERROR(fov_copy_make_border(queue, &src, -1, 0, &dst, NULL), FOV_ERR_ARGUMENT, "left: ");
+    REQUIRE_ERROR(fov_copy_make_border(queue, &src, 0, -1, &dst, NULL), FOV_ERR_ARGUMENT, "top: ");
+    REQUIRE_ERROR(fov_copy_make_border(queue, &src, 4, 0, &dst, NULL), FOV_ERR_SHAPE, "too small");
+    REQUIRE_ERROR(fov_copy_make_border(queue, &src, 0, INT32_MAX, &dst, NULL), FOV_ERR_SHAPE,
                   "too small");
-    REQUIRE_ERROR(fov_copy_make_border(queue, &src, &dst, 0, 0, BORDER(FOV_BORDER_TRANSPARENT)),
+    REQUIRE_ERROR(fov_copy_make_border(queue, &src, 0, 0, &dst, BORDER(FOV_BORDER_TRANSPARENT)),
                   FOV_ERR_ARGUMENT, "border: ");
-    REQUIRE_ERROR(fov_copy_make_border(queue, &inside, &dst, 1, 1, NULL), FOV_ERR_ARGUMENT,
+    REQUIRE_ERROR(fov_copy_make_border(queue, &inside, 1, 1, &dst, NULL), FOV_ERR_ARGUMENT,
                   "dst: overlaps src");
     REQUIRE_ERROR(fov_repeat(queue, &inside, &dst), FOV_ERR_ARGUMENT, "dst: overlaps src");
     expect_bytes(t, &dst, &expected);

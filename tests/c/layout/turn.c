@@ -14,11 +14,11 @@ typedef enum turn {
 static fov_status run_turn(test_case *t, turn which, const fov_image *src, const fov_image *dst)
 {
     switch (which) {
-    case HALF_TURN: return fov_rotate(t->queue, src, dst, FOV_ROTATE_180);
+    case HALF_TURN: return fov_rotate(t->queue, src, FOV_ROTATE_180, dst);
     case TRANSPOSE: return fov_transpose(t->queue, src, dst);
-    case CLOCKWISE: return fov_rotate(t->queue, src, dst, FOV_ROTATE_90_CLOCKWISE);
-    case COUNTERCLOCKWISE: return fov_rotate(t->queue, src, dst, FOV_ROTATE_90_COUNTERCLOCKWISE);
-    default: return fov_flip(t->queue, src, dst, (fov_flip_axes)which);
+    case CLOCKWISE: return fov_rotate(t->queue, src, FOV_ROTATE_90_CLOCKWISE, dst);
+    case COUNTERCLOCKWISE: return fov_rotate(t->queue, src, FOV_ROTATE_90_COUNTERCLOCKWISE, dst);
+    default: return fov_flip(t->queue, src, (fov_flip_axes)which, dst);
     }
 }
 
@@ -118,8 +118,8 @@ TEST_TARGETS(layout_turns_refuse_bad_arguments_and_leave_dst)
     REQUIRE_OK(fov_image_crop(&dst, 0, 0, 6, 6, &left));
     REQUIRE_OK(fov_image_crop(&dst, 2, 0, 6, 6, &right));
 
-    REQUIRE_ERROR(fov_flip(t->queue, &src, &dst, 0), FOV_ERR_ARGUMENT, "axes: 0 is not");
-    REQUIRE_ERROR(fov_rotate(t->queue, &src, &dst, 3), FOV_ERR_ARGUMENT, "rotation: 3 is not");
+    REQUIRE_ERROR(fov_flip(t->queue, &src, 0, &dst), FOV_ERR_ARGUMENT, "axes: 0 is not");
+    REQUIRE_ERROR(fov_rotate(t->queue, &src, 3, &dst), FOV_ERR_ARGUMENT, "rotation: 3 is not");
     for (turn which = HORIZONTAL; which <= COUNTERCLOCKWISE; which++) {
         REQUIRE_ERROR(run_turn(t, which, NULL, &dst), FOV_ERR_ARGUMENT, "src: is NULL");
         REQUIRE_ERROR(run_turn(t, which, &src, NULL), FOV_ERR_ARGUMENT, "dst: is NULL");

@@ -32,17 +32,17 @@ TEST(matcher_refuses_descriptors_that_do_not_go_together)
     fov_matches found;
     const fov_image doubles = rows(3, 8, FOV_F64), sets[] = {train, rows(2, 7, FOV_F32)};
     const fov_image too_long = rows(1, FOV_MATCH_MAX_LENGTH + 1, FOV_U8);
-    REQUIRE_ERROR(fov_match_radius(NULL, &doubles, &doubles, 1, 1, &found, NULL), FOV_ERR_DEPTH,
+    REQUIRE_ERROR(fov_match_radius(NULL, &doubles, &doubles, 1, 1, NULL, &found), FOV_ERR_DEPTH,
                   "query: is f64");
-    REQUIRE_ERROR(fov_match_radius(NULL, &train, sets, 2, 1, &found, NULL), FOV_ERR_SHAPE,
+    REQUIRE_ERROR(fov_match_radius(NULL, &train, sets, 2, 1, NULL, &found), FOV_ERR_SHAPE,
                   "train[1]:");
-    REQUIRE_ERROR(fov_match_radius(NULL, &too_long, &too_long, 1, 1, &found, NULL), FOV_ERR_SHAPE,
+    REQUIRE_ERROR(fov_match_radius(NULL, &too_long, &too_long, 1, 1, NULL, &found), FOV_ERR_SHAPE,
                   "more than 1048576");
 
     fov_image repeated[] = {train, train};
     repeated[0].height = INT32_MAX;
     repeated[0].row_stride = 0;
-    REQUIRE_ERROR(fov_match_radius(NULL, &train, repeated, 2, 1, &found, NULL), FOV_ERR_SHAPE,
+    REQUIRE_ERROR(fov_match_radius(NULL, &train, repeated, 2, 1, NULL, &found), FOV_ERR_SHAPE,
                   "train: has 2^31");
 }
 
@@ -63,15 +63,15 @@ TEST(matcher_refuses_bad_options)
                   "radius: -1");
 
     fov_matches found;
-    REQUIRE_ERROR(fov_match_radius(NULL, &train, &train, 1, NAN, &found, NULL), FOV_ERR_ARGUMENT,
+    REQUIRE_ERROR(fov_match_radius(NULL, &train, &train, 1, NAN, NULL, &found), FOV_ERR_ARGUMENT,
                   "radius: nan");
-    REQUIRE_ERROR(fov_match_radius(NULL, &train, &train, 1, 1, &found, WITH(.cross_check = true)),
+    REQUIRE_ERROR(fov_match_radius(NULL, &train, &train, 1, 1, WITH(.cross_check = true), &found),
                   FOV_ERR_ARGUMENT, "are for fov_match");
     REQUIRE_ERROR(fov_match_radius(NULL, &train, &train, 1, 1, NULL, NULL), FOV_ERR_ARGUMENT,
                   "matches: is NULL");
-    REQUIRE_ERROR(fov_match_radius(NULL, &train, NULL, 1, 1, &found, NULL), FOV_ERR_ARGUMENT,
+    REQUIRE_ERROR(fov_match_radius(NULL, &train, NULL, 1, 1, NULL, &found), FOV_ERR_ARGUMENT,
                   "train: is NULL");
-    REQUIRE_ERROR(fov_match_radius(NULL, &train, &train, -1, 1, &found, NULL), FOV_ERR_ARGUMENT,
+    REQUIRE_ERROR(fov_match_radius(NULL, &train, &train, -1, 1, NULL, &found), FOV_ERR_ARGUMENT,
                   "sets: -1");
 }
 

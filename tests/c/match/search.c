@@ -139,8 +139,8 @@ static void check_within(test_case *t, const problem *given, float radius)
     const placed *views = place(t, given, &params);
     fov_matches *found = scratch(sizeof *found);
     defer(release_matches, found);
-    REQUIRE_OK(fov_match_radius(t->queue, &views->query, views->train, given->sets, radius, found,
-                                &params));
+    REQUIRE_OK(fov_match_radius(t->queue, &views->query, views->train, given->sets, radius, &params,
+                                found));
     const int queries = given->query.height, lists = queries * given->query.batch;
     REQUIRE(found->starts.width == lists + 1);
     const int32_t *starts = fetch(t, &found->starts).host;

@@ -41,7 +41,7 @@ static void add_reference(const fov_image *image, int index, const fov_preproces
                     (float)(inside ? get_element(&resized, from) : params->padding[c]);
                 set_element(expected, at++,
                             (pixel * (float)params->scale - (float)params->mean[plane]) /
-                                (float)params->deviation[plane]);
+                                (float)params->std[plane]);
             }
         }
     }
@@ -58,7 +58,7 @@ static fov_preprocess_params random_params(test_case *t)
     for (int c = 0; c < 4; c++) {
         params.padding[c] = random_int(t, 0, 255);
         params.mean[c] = random_real(t, -100, 100);
-        params.deviation[c] = random_real(t, 5, 70);
+        params.std[c] = random_real(t, 5, 70);
     }
     params.mappings = scratch(MOST_VIEWS * 2 * sizeof *params.mappings);
     return params;

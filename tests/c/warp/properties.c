@@ -190,7 +190,7 @@ static void warp(test_case *t, const trial *w, const fov_image *src, const fov_i
 {
     fov_warp_params params = {sizeof params, w->is.interpolation, w->params.border,
                               .inverse = true};
-    for (int c = 0; c < FOV_BORDER_VALUES; c++)
+    for (int c = 0; c < FOV_BORDER_VALUE_COUNT; c++)
         params.border_value[c] = w->params.border_value[c];
     if (w->is.form >= PLANES)
         remap(t, w, src, dst);
@@ -204,7 +204,7 @@ static void try_variant(test_case *t, variant is, fov_border border, bool is_lar
 {
     trial w = {is,
                {sizeof w.params, is.interpolation, border, .relative = random_int(t, 0, 3) == 0}};
-    for (int c = 0; c < FOV_BORDER_VALUES; c++)
+    for (int c = 0; c < FOV_BORDER_VALUE_COUNT; c++)
         w.params.border_value[c] = random_real(t, -100, 300);
     const int batch = random_int(t, 0, 3) ? 1 : 2, most = random_int(t, 0, 5) ? 60 : 3;
     shape from = {0, 0, is.channels, batch}, to = from;

@@ -2,7 +2,7 @@
 
 #include "tools/cascade/cells/taps.h"
 
-#include <foveal/geometry.h>
+#include <foveal/resize.h>
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include "core/threads.h"
 
-#include <foveal/geometry.h>
+#include <foveal/resize.h>
 
 #include <stdlib.h>
 
@@ -154,20 +154,20 @@ static fov_status fill(cell_pyramid *pyramid, const fov_cascade *model)
     return place_trees(pyramid, model);
 }
 
-fov_status fov_pyramid_create(const cascade_plan *plan, const fov_cascade *model,
-                              cell_pyramid **pyramid)
+fov_status fov_cell_pyramid_create(const cascade_plan *plan, const fov_cascade *model,
+                                   cell_pyramid **pyramid)
 {
     TRY(ALLOCATE(*pyramid, 1));
     (*pyramid)->plan = plan;
     const fov_status status = fill(*pyramid, model);
     if (status != FOV_OK) {
-        fov_pyramid_destroy(*pyramid);
+        fov_cell_pyramid_destroy(*pyramid);
         *pyramid = NULL;
     }
     return status;
 }
 
-void fov_pyramid_destroy(cell_pyramid *pyramid)
+void fov_cell_pyramid_destroy(cell_pyramid *pyramid)
 {
     if (!pyramid)
         return;
@@ -210,7 +210,8 @@ static void channels_task(const void *context, worker *self, int task)
     ISA_PICK(fov_channels_tile)(pyramid, pyramid->cell_tiles.tiles[task], self->scratch);
 }
 
-fov_status fov_pyramid_build(cell_pyramid *pyramid, const fov_image *image, fov_channel_order order)
+fov_status fov_cell_pyramid_build(cell_pyramid *pyramid, const fov_image *image,
+                                  fov_channel_order order)
 {
     const search_job job = {*image, .order = order};
     pyramid_pass pass = {pyramid, &job, fov_parallel_tasks(8LL * image->width * image->height)};
@@ -228,13 +229,13 @@ static void scan_task(const void *context, worker *self, int task)
     ISA_PICK(fov_scan_tile)(pass->pyramid, pass->job, list->tiles[task], self);
 }
 
-fov_status fov_pyramid_scan(cell_pyramid *pyramid, const search_job *job, hit_list *hits)
+fov_status fov_cell_pyramid_scan(cell_pyramid *pyramid, const search_job *job, hit_list *hits)
 {
     const pyramid_pass pass = {pyramid, job};
     return fov_crew_run(&pyramid->scanners, pyramid->window_tiles.count, scan_task, &pass, hits);
 }
 
-void fov_pyramid_window(const cell_pyramid *pyramid, int window, uint8_t *features)
+void fov_cell_pyramid_window(const cell_pyramid *pyramid, int window, uint8_t *features)
 {
     const cascade_plan *plan = pyramid->plan;
     const int index = level_of_window(plan->levels, plan->level_count, window);
@@ -260,7 +261,7 @@ void fov_pyramid_window(const cell_pyramid *pyramid, int window, uint8_t *featur
 static fov_status create(const search_setup *setup, void **state)
 {
     cell_pyramid *pyramid;
-    TRY(fov_pyramid_create(setup->plan, setup->model, &pyramid));
+    TRY(fov_cell_pyramid_create(setup->plan, setup->model, &pyramid));
     *state = pyramid;
     return FOV_OK;
 }
@@ -268,15 +269,15 @@ static fov_status create(const search_setup *setup, void **state)
 static fov_status run(void *state, const search_job *job, hit_list *hits, int64_t *accepted)
 {
     const int64_t earlier = hits->count;
-    TRY(fov_pyramid_build(state, &job->images, job->order));
-    TRY(fov_pyramid_scan(state, job, hits));
+    TRY(fov_cell_pyramid_build(state, &job->images, job->order));
+    TRY(fov_cell_pyramid_scan(state, job, hits));
     *accepted += hits->count - earlier;
     return FOV_OK;
 }
 
 static void destroy(void *state)
 {
-    fov_pyramid_destroy(state);
+    fov_cell_pyramid_destroy(state);
 }
 
 const search_engine fov_cells_on_cpu = {create, run, destroy};

@@ -75,18 +75,18 @@ typedef struct cell_pyramid {
 } cell_pyramid;
 
 // Without a model it can be built, but not scanned. The plan must outlive it.
-fov_status fov_pyramid_create(const cascade_plan *plan, const fov_cascade *model,
-                              cell_pyramid **pyramid);
-void fov_pyramid_destroy(cell_pyramid *pyramid);
+fov_status fov_cell_pyramid_create(const cascade_plan *plan, const fov_cascade *model,
+                                   cell_pyramid **pyramid);
+void fov_cell_pyramid_destroy(cell_pyramid *pyramid);
 
 // Makes the channels of one image in host memory.
-fov_status fov_pyramid_build(cell_pyramid *pyramid, const fov_image *image,
-                             fov_channel_order order);
+fov_status fov_cell_pyramid_build(cell_pyramid *pyramid, const fov_image *image,
+                                  fov_channel_order order);
 
-fov_status fov_pyramid_scan(cell_pyramid *pyramid, const search_job *job, hit_list *hits);
+fov_status fov_cell_pyramid_scan(cell_pyramid *pyramid, const search_job *job, hit_list *hits);
 
 // Writes a window's features, in the order in which fov_cascade_node numbers them.
-void fov_pyramid_window(const cell_pyramid *pyramid, int window, uint8_t *features);
+void fov_cell_pyramid_window(const cell_pyramid *pyramid, int window, uint8_t *features);
 
 // Where a channel's row has its first cell. Rows outside the level repeat its first or last.
 static inline uint8_t *channel_row(const cell_pyramid *pyramid, int level, int y, int channel)

@@ -3,8 +3,8 @@
 #include "tools/cascade/gpu/buffers.h"
 #include "tools/cascade/rects/lanes.h"
 
-#include <foveal/geometry.h>
 #include <foveal/integral.h>
+#include <foveal/resize.h>
 
 #include <stdlib.h>
 

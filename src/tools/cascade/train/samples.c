@@ -33,7 +33,7 @@ static fov_status add_window(const fov_trainer *trainer, const cell_pyramid *pyr
 {
     TRY(make_room(list));
     TRY(ALLOCATE(list->windows[list->count], trainer->features));
-    fov_pyramid_window(pyramid, window, list->windows[list->count++]);
+    fov_cell_pyramid_window(pyramid, window, list->windows[list->count++]);
     return FOV_OK;
 }
 
@@ -78,7 +78,7 @@ static fov_status build_region(const fov_trainer *trainer, const fov_image *imag
                 *out++ = pixel[c];
         }
     }
-    const fov_status status = fov_pyramid_build(pyramid, &copy, trainer->params.order);
+    const fov_status status = fov_cell_pyramid_build(pyramid, &copy, trainer->params.order);
     fov_image_release(&copy);
     return status;
 }
@@ -106,14 +106,14 @@ fov_status fov_samples_of_object(fov_trainer *trainer, const fov_image *image, f
     const int window =
         (MARGIN_CELLS + plan->pad_y) * plan->levels[0].columns + MARGIN_CELLS + plan->pad_x;
     cell_pyramid *pyramid;
-    fov_status status = fov_pyramid_create(plan, NULL, &pyramid);
+    fov_status status = fov_cell_pyramid_create(plan, NULL, &pyramid);
     for (int side = 0; side <= !trainer->params.no_mirror && status == FOV_OK; side++) {
         part.mirrored = side;
         status = build_region(trainer, image, part, pyramid);
         if (status == FOV_OK)
             status = add_window(trainer, pyramid, window, &trainer->positives);
     }
-    fov_pyramid_destroy(pyramid);
+    fov_cell_pyramid_destroy(pyramid);
     free(plan);
     return status;
 }
@@ -143,7 +143,8 @@ static fov_status take_windows(const mine *job, quarry *place, cell_pyramid *pyr
         return FOV_OK;
     }
     hit_list hits = {0};
-    fov_status status = fov_pyramid_scan(pyramid, &(search_job){.least_score = -INT32_MAX}, &hits);
+    fov_status status =
+        fov_cell_pyramid_scan(pyramid, &(search_job){.least_score = -INT32_MAX}, &hits);
     fov_hits_sort(&hits, 0);
     if (status == FOV_OK)
         status = fov_hits_suppress(&hits, 0);
@@ -163,12 +164,12 @@ static fov_status dig(const mine *job, quarry *place)
     if (place->plan.level_count == 0)
         return FOV_OK;
     cell_pyramid *pyramid;
-    TRY(fov_pyramid_create(&place->plan, job->model, &pyramid));
+    TRY(fov_cell_pyramid_create(&place->plan, job->model, &pyramid));
     const region whole = {0, 0, 1, image->width, image->height, place->view % 2};
     fov_status status = build_region(trainer, image, whole, pyramid);
     if (status == FOV_OK)
         status = take_windows(job, place, pyramid);
-    fov_pyramid_destroy(pyramid);
+    fov_cell_pyramid_destroy(pyramid);
     return status;
 }
 

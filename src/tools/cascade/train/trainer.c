@@ -3,7 +3,7 @@
 #include "core/check.h"
 #include "tools/cascade/search.h"
 
-#include <foveal/geometry.h>
+#include <foveal/resize.h>
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
-// Operations that resample an image.
-#ifndef FOVEAL_GEOMETRY_H
-#define FOVEAL_GEOMETRY_H
+// Resizing, and the interpolations that it shares with warps.
+#ifndef FOVEAL_RESIZE_H
+#define FOVEAL_RESIZE_H
 
 #include <foveal/image.h>
 

@@ -7,8 +7,8 @@
 //     fov_detector_destroy(&detector);
 //
 // Boxes and scores have the same bits on every device.
-#ifndef FOVEAL_DETECTOR_H
-#define FOVEAL_DETECTOR_H
+#ifndef FOVEAL_DETECT_H
+#define FOVEAL_DETECT_H
 
 #include <foveal/cascade.h>
 #include <foveal/image.h>
