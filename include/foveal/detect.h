@@ -66,9 +66,13 @@ FOV_API fov_status fov_detector_create(fov_queue *queue, fov_cascade *model,
 // Frees the detector and clears the handle, which may be NULL.
 FOV_API void fov_detector_destroy(fov_detector **detector);
 
-// Searches u8 images with 1, 3 or 4 channels, in host memory or on the queue's device, and waits
-// for the boxes. There is no limit on their number. An image smaller than the object gives none.
-// params may be NULL. Returns FOV_ERR_UNSUPPORTED for an image past the limits above.
+// Searches images with 1, 3 or 4 channels, in host memory or on the queue's device, and waits for
+// the boxes. There is no limit on their number. An image smaller than the object gives none. params
+// may be NULL. Returns FOV_ERR_UNSUPPORTED for an image past the limits above.
+// Python: foveal.Detector
+// Depths: u8.
+// OpenCV: Judged by its miss rate. With OpenCV's models of 2013, scores are within 0.01 of an
+//     implementation in f64.
 FOV_API fov_status fov_detect(fov_detector *detector, const fov_image *images,
                               const fov_detect_params *params, const fov_detections **found);
 

@@ -11,8 +11,11 @@ typedef struct fov_flow_dis_params {
 
 // The field with from(p) = to(p + flow(p)), as near as can be found, by Dense Inverse Search
 // (Kroeger et al., 2016) down to full resolution. Same bits on every device.
-// from and to are u8 with 1, 3 or 4 channels, of one shape and at most 32768 pixels a side. flow
-// is f32 with their size and batch count and two channels, x then y. params may be NULL.
+// from and to have 1, 3 or 4 channels, one shape and at most 32768 pixels a side. flow has their
+// size and batch count and two channels, x then y. params may be NULL.
+// Python: foveal.flow_dis
+// Depths: u8 to f32.
+// OpenCV: Judged by its error against known motion.
 FOV_API fov_status fov_flow_dis(fov_queue *queue, const fov_image *from, const fov_image *to,
                                 const fov_image *flow, const fov_flow_dis_params *params);
 
@@ -32,13 +35,17 @@ typedef struct fov_flow_farneback_params {
 } fov_flow_farneback_params;
 
 // The same field by polynomial expansion (Farnebäck, 2003), as cv::calcOpticalFlowFarneback.
-// Same bits on every device. OpenCV sums partly in f64, so the two differ by rounding: about 1e-6
-// pixel where there is texture, and more where the motion is not determined. Unlike OpenCV's, a
-// window of 1 is one pixel, and edges are damped on sides under 10 pixels as on any other.
+// Same bits on every device.
 //
-// from and to have one channel of any depth, one shape, and at most 32768 pixels a side. flow is as
-// above, and may not overlap them. levels and iterations may be FOV_EXACTLY_ZERO. params may be
-// NULL. Returns FOV_ERR_UNSUPPORTED for over 64 levels.
+// from and to have one channel, one shape, and at most 32768 pixels a side. flow is as above, and
+// may not overlap them. levels and iterations may be FOV_EXACTLY_ZERO. params may be NULL. Returns
+// FOV_ERR_UNSUPPORTED for over 64 levels.
+// Python: cv.calcOpticalFlowFarneback
+// Depths: all to f32.
+// OpenCV: It sums partly in f64, so the two differ by about 1e-6 pixel where there is texture, and
+//     by more where the motion is not determined.
+// Differs: A window of 1 is one pixel, and edges are damped on sides under 10 pixels as on any
+//     other.
 FOV_API fov_status fov_flow_farneback(fov_queue *queue, const fov_image *from, const fov_image *to,
                                       const fov_image *flow,
                                       const fov_flow_farneback_params *params);

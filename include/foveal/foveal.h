@@ -1,4 +1,8 @@
 // All of Foveal.
+//
+// Above an operation, or for all at the top of their header, "Depths: A to B" gives its inputs and
+// outputs, and "OpenCV:" its largest difference from OpenCV 5.0. "Close" is within 1 for integers
+// and 1e-6 of the largest result for floats. docs/operations.md is made from these lines.
 #ifndef FOVEAL_FOVEAL_H
 #define FOVEAL_FOVEAL_H
 

@@ -18,14 +18,18 @@ typedef struct fov_gemm_params {
     fov_gemm_engine engine;
 } fov_gemm_params;
 
-// dst = alpha * a * b + beta * c, as cv::gemm. A matrix is an image of f32 or f64, with one
-// channel, or two for complex numbers. An operand's batch is dst's, or 1 to serve every product.
+// dst = alpha * a * b + beta * c, as cv::gemm. A matrix is an image with one channel, or two for
+// complex numbers. An operand's batch is dst's, or 1 to serve every product.
 //
 // Sums are in the matrices' depth. Their order, and so their rounding, differs between devices and
 // engines, but not between runs. c may be NULL, and is not looked at if beta is 0. dst may be any
 // operand, which for a, b or a transposed c costs a copy, but may not otherwise overlap one. params
 // may be NULL. Returns FOV_ERR_SHAPE or FOV_ERR_DEPTH if the matrices do not fit, and
 // FOV_ERR_UNSUPPORTED for a side of over 2^29, or for f64 on a device without doubles.
+// Python: cv.gemm, foveal.matmul
+// Depths: f32, f64.
+// OpenCV: The rounding of a sum in another order.
+// Devices: Sums may differ.
 FOV_API fov_status fov_gemm(fov_queue *queue, const fov_image *a, const fov_image *b,
                             const fov_image *c, double alpha, double beta, const fov_image *dst,
                             const fov_gemm_params *params);

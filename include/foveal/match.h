@@ -1,15 +1,21 @@
 // Brute-force matching of descriptors, as cv::BFMatcher.
 //
-// A descriptor is a row of a u8 or f32 image. Matches are those of an exhaustive search: nearest
-// first by their f32 distance, and among equal distances the lower train index first. Indices and
-// distances have the same bits on every device. Distances are OpenCV's exactly, but for L1 on f32,
-// which adds in another order. A pair whose distance is NaN or infinite is never a match.
+// A descriptor is a row of an image. Matches are those of an exhaustive search: nearest first by
+// their f32 distance, and among equal distances the lower train index first. Indices and distances
+// have the same bits on every device. A pair whose distance is NaN or infinite is never a match.
 //
 // `train` is an array of `sets` images, whose rows are numbered through as if they were stacked.
 // With no sets nothing matches. Each image of a batch of queries is matched on its own, against
 // that image of each set and mask, or against their only one.
 //
 // Memory grows with the number of matches, and never with queries times train rows.
+//
+// Depths: u8, f32; u8 with HAMMING or HAMMING2.
+// OpenCV: Exact, but L1 on f32 adds in another order: 7e-7 on 128 random floats.
+// Differs: 2^18 train rows or more, a cross-check with masks or several sets, None as the train set
+//     and a radius of 0 all work. OpenCV refuses them.
+// Differs: A set may be empty or shorter than k. OpenCV loses matches then, or returns garbage.
+// Differs: Infinite elements never match. In OpenCV they may, at a distance of NaN or infinity.
 #ifndef FOVEAL_MATCH_H
 #define FOVEAL_MATCH_H
 
@@ -47,6 +53,7 @@ typedef struct fov_match_params {
 // nothing else. params may be NULL. Runs on queue.
 // Returns FOV_ERR_SHAPE if lengths differ, or with 2^31 queries or train rows; FOV_ERR_DEPTH if
 // depths differ or do not suit the norm.
+// Python: cv.BFMatcher, foveal.Matcher
 FOV_API fov_status fov_match(fov_queue *queue, const fov_image *query, const fov_image *train,
                              int sets, const fov_image *indices, const fov_image *distances,
                              const fov_match_params *params);
@@ -62,6 +69,9 @@ typedef struct fov_matches {
 
 // Finds every train row that is at most `radius` from each query. It waits for the queue once, to
 // learn how much to allocate. Errors are those of fov_match, and FOV_ERR_MEMORY for 2^31 matches.
+// Python: cv.BFMatcher, foveal.Matcher
+// Differs: Ties within a radius go to the lower index. OpenCV gives them in any order.
+// Differs: compactResult drops empty lists. cv2 moves them to the end.
 FOV_API fov_status fov_match_radius(fov_queue *queue, const fov_image *query,
                                     const fov_image *train, int sets, float radius,
                                     const fov_match_params *params, fov_matches *matches);

@@ -43,10 +43,10 @@ typedef struct fov_preprocess_params {
 // The result is that of fov_resize and then those three steps in f32, with the same bits on every
 // device.
 //
-// The `count` views may differ in size and may be batches; they are all u8, u16, s16 or f32. dst is
-// f32 or f16, and has one channel. Its batch is the planes of each image in turn, so without gaps
-// it is NCHW. An image has as many planes as channels, 1 to 4; or else there are three planes,
-// which repeat a grey image and leave alpha out.
+// The `count` views may differ in size and may be batches; they have one depth. dst has one
+// channel. Its batch is the planes of each image in turn, so without gaps it is NCHW. An image has
+// as many planes as channels, 1 to 4; or else there are three planes, which repeat a grey image and
+// leave alpha out.
 //
 // On a GPU, new sizes compile nothing and the host does not wait for the queue. There is one launch
 // for each 65535 images. OpenCL must name every buffer, so it takes one for each 64 buffers.
@@ -54,6 +54,9 @@ typedef struct fov_preprocess_params {
 // dst may not overlap an image. params may be NULL. Returns FOV_ERR_SHAPE if the channels do not
 // suit dst's batch, FOV_ERR_DEPTH for other or unequal depths, and FOV_ERR_UNSUPPORTED past
 // fov_resize's limits.
+// Python: foveal.preprocess
+// Depths: u8, u16, s16, f32 to f32, f16.
+// OpenCV: As fov_resize.
 FOV_API fov_status fov_preprocess(fov_queue *queue, const fov_image *images, int count,
                                   const fov_image *dst, const fov_preprocess_params *params);
 

@@ -23,22 +23,21 @@ typedef struct fov_resize_params {
 } fov_resize_params;
 
 // Resamples src to dst's size, as cv::resize, repeating the view's edges. Equal sizes make a copy.
-// Same bits on every device. Depths are u8, u16, s16, f32 and f64; the NEAREST kinds take any.
-//
-// Beside OpenCV 5.0, where "close" is within 1, or 1e-6 of the largest value for floats:
-//   NEAREST, NEAREST_EXACT   exact
-//   LINEAR     exact; close for floats that are halved
-//   CUBIC      close
-//   AREA       exact; close if whole factors shrink floats, or 16 bits by over 256 in area
-//   LANCZOS4   exact; close in the last 7 elements of an s16 or f32 row
-// That is without IPP, which moves OpenCV's own CUBIC, and its LINEAR for depths other than u8.
-// Unlike OpenCV's, AREA keeps weights under 0.001 and averages one axis while the other grows, and
-// an infinity or NaN does not spread through a weight of 0.
+// Same bits on every device.
 //
 // On a GPU, new sizes upload their weights without waiting for the queue.
 // dst may not overlap src. params may be NULL. Returns FOV_ERR_DEPTH for another or unequal depth,
 // FOV_ERR_SHAPE if channels, batches or a scale do not fit, and FOV_ERR_UNSUPPORTED for over 2^26
 // rows or elements in a row, or for blending f64 on a device without doubles.
+// Python: cv.resize
+// Depths: u8, u16, s16, f32, f64; all with NEAREST or NEAREST_EXACT.
+// OpenCV: Exact, but close for CUBIC, for LINEAR that halves floats, for AREA where whole factors
+//     shrink floats, or 16 bits by over 256 in area, and for LANCZOS4 in the last 7 elements of an
+//     s16 or f32 row. That is without IPP, which moves OpenCV's own CUBIC, and its LINEAR for
+//     depths other than u8.
+// Differs: AREA keeps weights under 0.001, and averages one axis while the other grows. OpenCV does
+//     neither.
+// Differs: An infinity or NaN does not spread through a weight of 0.
 FOV_API fov_status fov_resize(fov_queue *queue, const fov_image *src, const fov_image *dst,
                               const fov_resize_params *params);
 

@@ -100,10 +100,14 @@ FOV_API void fov_superres_destroy(fov_superres **resolver);
 // 96 frames before the first result. The frame before *stop ends the clip, unless *stop is 0.
 FOV_API fov_status fov_superres_needs(const fov_superres *resolver, int64_t *start, int64_t *stop);
 
-// Takes a copy of the next frame: one u8 or u16 image with 1, 3 or 4 channels, in host memory or on
-// the queue's device. Detail is recovered in luma; colour and alpha are enlarged by bicubic.
+// Takes a copy of the next frame: one image with 1, 3 or 4 channels, in host memory or on the
+// queue's device. Detail is recovered in luma; colour and alpha are enlarged by bicubic.
 // The first frame fixes the shape and depth, and allocates all memory.
 // Returns FOV_ERR_ARGUMENT while a result is ready, and after the end.
+// Python: foveal.superres
+// Depths: u8, u16.
+// OpenCV: Judged by its gain over bicubic. FOV_SUPERRES_OPENCV matches OpenCV 4.6's BTV-L1 to a
+//     PSNR of 60 dB.
 FOV_API fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame);
 
 // The same with the caller's own flow, which only FOV_SUPERRES_OPENCV takes. forward is from the
