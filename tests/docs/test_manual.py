@@ -4,7 +4,7 @@ Each run starts in a new folder, with those files of samples.py that the code na
 
 ```c       A whole program. It is compiled without warnings, and run.
 ```python  A page's blocks run in order as one script, in which `frame` and `frames` are given.
-```sh      Run by bash, as is an indented block. The page's first C block is in program.c.
+```sh      Run by bash, as is an indented block. The last C block above it is in program.c.
 ```text    Output, a synopsis or a file's format. Only its names are checked.
 
 Two things are checked less:
@@ -15,16 +15,13 @@ Two things are checked less:
 """
 
 import ast
-import os
 import pkgutil
 import re
 import shlex
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-import samples
 from pages import PAGES, ROOT, Page
 
 UNRUN = re.compile(
@@ -51,53 +48,9 @@ def each(name, values):
     return pytest.mark.parametrize(name, values, ids=str)
 
 
-def succeeds(*arguments, **options):
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
-    done = subprocess.run(
-        arguments, stdin=subprocess.DEVNULL, timeout=120, check=False, **output, **options
-    )
-    assert done.returncode == 0, done.stdout
-
-
-@pytest.fixture(scope="session")
-def environment():
-    """What a user has after installing: the command, the library and the module."""
-    if not os.environ.get("FOVEAL_COMMAND"):
-        pytest.skip("FOVEAL_COMMAND does not name the foveal binary")
-    build = Path(os.environ["FOVEAL_COMMAND"]).resolve().parents[1]
-    first = {
-        "PATH": f"{build}/cli:{Path(sys.executable).parent}",
-        "PKG_CONFIG_PATH": f"{build}/meson-uninstalled",
-        "LD_LIBRARY_PATH": f"{build}/src:{build}/io/xml",
-        "PYTHONPATH": f"{build}/python",
-    }
-    paths = {name: f"{path}:{os.environ.get(name, '')}".rstrip(":") for name, path in first.items()}
-    # ffplay needs no screen or speaker.
-    return os.environ | paths | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-
-
-@pytest.fixture(scope="session")
-def store(tmp_path_factory):
-    return tmp_path_factory.mktemp("samples")
-
-
-@pytest.fixture
-def shell(environment, store, tmp_path, monkeypatch):
-    """Runs a script beside the samples that it, or the code that it starts, names."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(script, code=""):
-        samples.provide(script + "\n" + code, store)
-        succeeds("bash", "-euxo", "pipefail", "-c", script, env=environment)
-
-    return run
-
-
 @each("block", runnable("c"))
-def test_c_runs(block, shell):
-    Path("program.c").write_text(f'#line {block.line} "{block.page}"\n{block.code}')
-    flags = "-std=c11 -Wall -Wextra -Werror $(pkg-config --cflags --libs foveal) -lm"
-    shell(f"cc program.c {flags}; ./a.out", block.code)
+def test_c_runs(block, run_c):
+    run_c(f'#line {block.line} "{block.page}"\n{block.code}')
 
 
 @each("page", [page for page in PAGES if page.runnable("python")])
@@ -112,15 +65,16 @@ def test_python_runs(page, shell):
 @each("block", runnable("sh"))
 def test_shell_runs(block, shell):
     page = next(page for page in PAGES if str(page) == block.page)
-    for program in page.runnable("c")[:1]:
-        Path("program.c").write_text(program.code)
+    for program in page.runnable("c"):
+        if program.line < block.line:
+            Path("program.c").write_text(program.code)
     lines = block.code.replace("\\\n", "").splitlines()
     shell("\n".join(line for line in lines if not UNRUN.search(line)))
 
 
 @each("block", [block for block in BLOCKS if block.language == "sh"])
 def test_shell_parses_and_names_real_targets_and_options(block):
-    succeeds("bash", "-n", "-c", block.code)
+    subprocess.run(["bash", "-n", "-c", block.code], check=True)
     for line in filter(UNRUN.search, block.code.replace("\\\n", "").splitlines()):
         words = shlex.split(line, comments=True)
         if words[:1] == ["make"]:
