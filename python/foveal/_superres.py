@@ -1,6 +1,7 @@
 """Super-resolution of a stream of frames."""
 
 import operator
+import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
@@ -93,6 +94,7 @@ def superres(
     mapping of cv.calcOpticalFlowFarneback's options, or a function of two frames that gives such a
     flow.
     """
+    _refuse_mistaken(frames)
     span = (operator.index(start), _given("stop", stop))
     options = (_given("radius", radius), _given("bits", bits))
 
@@ -114,6 +116,15 @@ def superres(
     source = frames(first) if callable(frames) else islice(frames, first, None)
     needed = islice(source, end - first if end else None)
     return Results(_stream(needed, create, device, FlowSource(optical_flow)))
+
+
+def _refuse_mistaken(frames: object) -> None:
+    """A file's name and a colour picture can be iterated, but not by frames."""
+    if isinstance(frames, str | bytes | os.PathLike):
+        raise TypeError("frames: must be arrays, not a path; the foveal command reads files")
+    shape = getattr(frames, "shape", ())
+    if len(shape) == 3 and shape[2] in (1, 3, 4):
+        raise ValueError(f"frames: is one picture of shape {tuple(shape)}; put it in a list")
 
 
 def _given(name: str, value: int | None) -> int:

@@ -112,6 +112,8 @@ def test_each_option_has_an_effect(frames, option):
         ({"device": "metal"}, ValueError, "unknown device"),
         ({"device": "cuda:99"}, foveal.UnavailableError, "(?i)cuda"),
         ({"frames": 7}, TypeError, "not iterable"),
+        ({"frames": "clip.mp4"}, TypeError, "frames: must be arrays, not a path"),
+        ({"frames": np.zeros((1, 1, 3), "uint8")}, ValueError, "frames: is one picture"),
     ],
     ids=str,
 )
