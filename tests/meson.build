@@ -2,6 +2,7 @@ harness = files(
   'harness/elements.c',
   'harness/fake_device.c',
   'harness/images.c',
+  'harness/launch_list.c',
   'harness/nvrtc_device.c',
   'harness/process.c',
   'harness/runner.c',

@@ -110,7 +110,10 @@ static fov_status allocate_pooled(fov_device *device, size_t bytes, fov_buffer *
 {
     if (bytes > device->info.memory_bytes)
         return FOV_ERR_MEMORY;
-    const size_t capacity = size_class(bytes);
+    // Without a pool sizes are exact, so a memory checker sees the first byte past the end.
+    pthread_mutex_lock(&device->lock);
+    const size_t capacity = device->pool_limit ? size_class(bytes) : bytes;
+    pthread_mutex_unlock(&device->lock);
     *buffer = take_from_pool(device, capacity);
     if (*buffer || allocate(device, capacity, buffer) == FOV_OK)
         return FOV_OK;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 enum {
     GUARD_BYTES = 128
@@ -16,6 +17,15 @@ typedef struct guarded_view {
 } guarded_view;
 
 static guarded_view *guarded_views;
+static view_layout chosen_layout;
+
+void lay_out_views(view_layout layout, const test_target *targets, int count)
+{
+    chosen_layout = layout;
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);  // Or each sparse row would take a huge page.
+    for (int i = 0; i < count; i++)
+        fov_device_set_pool_limit(targets[i].device, 0);
+}
 
 // SplitMix64.
 uint64_t random_bits(test_case *t)
@@ -132,17 +142,53 @@ static fov_image aligned_layout(test_case *t, shape size, fov_depth depth, size_
     return view;
 }
 
+// Keeps the view's alignment.
+static void cut_guards(fov_image *view, size_t *buffer_bytes)
+{
+    const int64_t rows = (view->height - 1) * view->row_stride;
+    view->offset -= GUARD_BYTES;
+    *buffer_bytes = (size_t)(view->offset + (view->batch - 1) * view->batch_stride +
+                             MAX_OF(rows, 0) + fov_row_bytes(view));
+}
+
+static void release_buffer(void *buffer)
+{
+    fov_buffer_release(&(fov_buffer *){buffer});
+}
+
+// The same pixels with the same alignment, but with pages between the rows.
+static fov_image spread_out(test_case *t, const fov_image *pixels)
+{
+    fov_image view = *pixels;
+    const int64_t rows = (int64_t)view.height * view.batch, page = 4096;
+    const int64_t gap = ROUND_UP((INT64_C(1) << 32) / MAX_OF(rows - 1, 1) + 1, page);
+    view.row_stride += view.row_stride < 0 ? -gap : gap;
+    view.batch_stride += gap * view.height;
+    view.offset += view.row_stride < 0 ? gap * (view.height - 1) : rows == 1 ? gap : 0;
+    size_t bytes;
+    cut_guards(&view, &bytes);
+    view.host = NULL;
+    REQUIRE_OK(fov_buffer_create(t->device, bytes, &view.buffer));
+    defer(release_buffer, view.buffer);
+    REQUIRE_OK(fov_copy(t->queue, pixels, &view));
+    return view;
+}
+
 static fov_image make_roi(test_case *t, shape size, fov_depth depth, const fov_image *pixels,
                           bool aligned)
 {
     size_t bytes;
     guarded_view *guarded = scratch(sizeof *guarded);
     guarded->view = (aligned ? aligned_layout : random_layout)(t, size, depth, &bytes);
+    if (chosen_layout == VIEWS_TIGHT)
+        cut_guards(&guarded->view, &bytes);
     guarded->original = scratch(bytes);
     fill_with_noise(t, guarded->original, bytes);
     const fov_image inside = view_in(guarded->original, guarded->view);
     if (pixels)
         copy_rows(pixels, &inside);
+    if (chosen_layout == VIEWS_SPARSE)
+        return spread_out(t, &inside);
 
     REQUIRE_OK(fov_image_create(t->device, (int)bytes, 1, 1, FOV_U8, &guarded->whole));
     guarded->view.buffer = guarded->whole.buffer;

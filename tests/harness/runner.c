@@ -1,5 +1,7 @@
 // Usage: foveal-tests [--seed N] [--target PART,...] [--depth DEPTH] [--require TARGET]...
-//                     [--share I/N] [--compile-only] [PART OF A TEST'S NAME,...]
+//                     [--share I/N] [--compile-only] [--tight | --sparse] [--list-launches]
+//                     [--cases CASES] [PART OF A TEST'S NAME,...]
+// A case is written "[TARGET TEST DEPTH ROUND]", as --list-launches prints it.
 #include "harness/runner.h"
 
 #include <inttypes.h>
@@ -26,14 +28,16 @@ typedef struct options {
     uint64_t seed;
     const char *test, *target;
     const char *depth;
+    const char *cases;            // Or NULL for all.
     unsigned long share, shares;  // Only every so many cases are run.
-    bool compile_only;
+    bool compile_only, list_launches;
 } options;
 
 static test_definition *tests, **last_test = &tests;
 static test_target targets[MAX_TARGETS];
 static int target_count;
 
+char case_name[CASE_NAME_SIZE];
 static jmp_buf case_end;
 static char reason[2 * FOV_MESSAGE_SIZE];
 
@@ -152,6 +156,10 @@ static outcome run_on_target(const test_definition *test, const test_target *tar
             if ((seed_of(test, 0) % chosen->shares + 7 * depth + round) % chosen->shares !=
                 chosen->share)
                 continue;
+            snprintf(case_name, sizeof case_name, "[%s %s %s %d]", target->name, test->name,
+                     fov_depth_name(depth), round);
+            if (chosen->cases && !strstr(chosen->cases, case_name))
+                continue;
             result_key = ((uint64_t)depth << 20 | (uint64_t)round) << 20;
             test_case t = {target->device, .depth = depth, .round = round,
                            .compile_only = target->compile_only,
@@ -217,7 +225,7 @@ int main(int argc, char **argv)
         printf(" %s", targets[i].name);
     printf("\n");
 
-    options chosen = {1, "", "", "", 0, 1};
+    options chosen = {1, "", "", "", NULL, 0, 1};
     int tally[OUTCOMES] = {0};
     for (int i = 1; i < argc; i++) {
         const bool has_value = i + 1 < argc;
@@ -233,6 +241,14 @@ int main(int argc, char **argv)
             chosen.shares = MAX_OF(strtoul(slash + (*slash != 0), NULL, 10), 1);
         } else if (!strcmp(argv[i], "--compile-only")) {
             chosen.compile_only = true;
+        } else if (!strcmp(argv[i], "--list-launches")) {
+            chosen.compile_only = chosen.list_launches = true;
+        } else if (!strcmp(argv[i], "--cases") && has_value) {
+            chosen.cases = argv[++i];
+        } else if (!strcmp(argv[i], "--tight")) {
+            lay_out_views(VIEWS_TIGHT, targets, target_count);
+        } else if (!strcmp(argv[i], "--sparse")) {
+            lay_out_views(VIEWS_SPARSE, targets, target_count);
         } else if (!strcmp(argv[i], "--require") && has_value) {
             if (!has_target(argv[++i])) {
                 printf("FAILED: there is no %s target\n", argv[i]);
@@ -244,12 +260,12 @@ int main(int argc, char **argv)
     }
     for (int i = 0; chosen.compile_only && i < target_count; i++)
         if (!targets[i].isa)
-            only_compile_on(&targets[i]);
+            (chosen.list_launches ? only_list_launches_on : only_compile_on)(&targets[i]);
     run_tests(&chosen, tally);
     if (chosen.compile_only)
         return 0;
 
-    if (!*chosen.test && !*chosen.target && !*chosen.depth && chosen.shares == 1 &&
+    if (!*chosen.test && !*chosen.target && !*chosen.depth && chosen.shares == 1 && !chosen.cases &&
         has_target("nvrtc") && source_not_compiled()) {
         printf("FAILED: no test makes NVRTC compile %s\n", source_not_compiled());
         tally[FAILED]++;

@@ -23,6 +23,21 @@ fov_status open_nvrtc_device(fov_device **device);
 // Makes a real device behave likewise, which fills the disk cache without taking turns on the GPU.
 void only_compile_on(test_target *target);
 
+// Makes a device print each launch instead: its case, kernel, variant and number of threads.
+void only_list_launches_on(test_target *target);
+
+#define CASE_NAME_SIZE 256
+extern char case_name[CASE_NAME_SIZE];  // Of the one that is running.
+
+typedef enum view_layout {
+    VIEWS_GUARDED,
+    VIEWS_TIGHT,   // For memory checkers: they reach the ends of their buffers.
+    VIEWS_SPARSE,  // They span over 2^32 bytes, of which only their rows are ever touched.
+} view_layout;
+
+// For all cases from now on. It turns the devices' pools off, which would round sizes up.
+void lay_out_views(view_layout layout, const test_target *targets, int count);
+
 // A kernel file that no test has compiled on such a device, or NULL.
 const char *source_not_compiled(void);
 

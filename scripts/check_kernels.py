@@ -1,0 +1,155 @@
+"""Runs every GPU kernel under a checker: Oclgrind, or compute-sanitizer on a CUDA device.
+
+The whole suite would take days there. So the C tests first list what each case launches, and each
+kernel gets its largest cases within a budget of threads. Views reach the ends of their buffers and
+the pool is off, so that the first byte past an image is an error.
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+OCLGRIND_LIBRARY = os.environ.get("OCLGRIND_LIBRARY", "/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+CORES = len(os.sched_getaffinity(0))
+COMPILE_COST = 1000  # In threads.
+
+
+@dataclass
+class Case:
+    name: str
+    threads: Counter[str] = field(default_factory=Counter)  # By kernel.
+    variants: set[tuple[str, str]] = field(default_factory=set)  # Kernel, and its source's hash.
+
+    @property
+    def cost(self) -> int:
+        return self.threads.total() + COMPILE_COST * len({source for _, source in self.variants})
+
+
+@dataclass
+class Checker:
+    backend: str
+    commands: list[list[str]]  # Each goes in front of the tests.
+    budget: int
+    variants: int
+    jobs: int  # Processes that share a GPU wait for each other.
+
+
+SANITIZER = ["compute-sanitizer", "--error-exitcode", "1", "--report-api-errors", "no", "--tool"]
+CHECKERS = {
+    "oclgrind": Checker("opencl", [[]], 12_000, 2, CORES),
+    "compute-sanitizer": Checker(
+        "cuda",
+        [[*SANITIZER, "memcheck", "--padding", "256"], [*SANITIZER, "racecheck"]],
+        300_000,
+        2,
+        4,
+    ),
+}
+
+
+def use_oclgrind(folder: Path) -> None:
+    (folder / "oclgrind.icd").write_text(OCLGRIND_LIBRARY + "\n")
+    os.environ |= {
+        "OCL_ICD_VENDORS": str(folder),
+        "OCLGRIND_BUILD_OPTIONS": "-Dalways_inline=noinline -cl-opt-disable",
+        "OCLGRIND_DATA_RACES": "1",
+        "OCLGRIND_UNINITIALIZED": "1",
+        "OCLGRIND_MAX_ERRORS": "3",
+        "OCLGRIND_NUM_THREADS": "1",
+        "FOVEAL_CACHE_DIR": str(folder),  # The cache's key does not hold these options.
+    }
+
+
+def run(command: list[str]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+
+
+def list_cases(tests: list[str], backend: str) -> list[Case]:
+    cases: dict[str, Case] = {}
+    listing = run([*tests, "--list-launches", "--target", backend])
+    listing.check_returncode()
+    launches = re.findall(r"^(\[.*\]) (\w+) (\w+) (\d+)$", listing.stdout, re.MULTILINE)
+    for name, kernel, source, threads in launches:
+        case = cases.setdefault(name, Case(name))
+        case.threads[kernel] += int(threads)
+        case.variants.add((kernel, source))
+    if not cases:
+        sys.exit(f"{listing.stdout}No case launches a kernel on {backend}")
+    return list(cases.values())
+
+
+def choose(cases: list[Case], kernel: str, checker: Checker, chosen: list[Case]) -> None:
+    """Adds cases for a kernel, each with a variant that is new, and of another test if possible."""
+    reaching = [case for case in cases if kernel in case.threads]
+    affordable = [case for case in reaching if case.cost <= checker.budget]
+    affordable = affordable or [min(reaching, key=lambda case: case.cost)]
+    while len(taken := [case for case in chosen if kernel in case.threads]) < checker.variants:
+        seen = {variant for case in taken for variant in case.variants}
+        tests = Counter(case.name.split()[1] for case in taken)
+        fresh = [case for case in affordable if any(k == kernel for k, _ in case.variants - seen)]
+        if not fresh:
+            return
+        chosen.append(max(fresh, key=lambda c: (-tests[c.name.split()[1]], c.threads[kernel])))
+
+
+def check(command: list[str], case: Case) -> bool:
+    start = time.monotonic()
+    result = run([*command, "--cases", case.name])
+    clean = result.returncode == 0 and not result.stderr  # Oclgrind only prints.
+    verdict = "clean" if clean else f"FAILED\n{result.stdout}{result.stderr}"
+    print(f"{case.name} {time.monotonic() - start:.0f} s: {verdict}", flush=True)
+    return clean
+
+
+def check_all(tests: list[str], checker: Checker, only: str) -> bool:
+    cases = list_cases(tests, checker.backend)
+    reach = Counter(kernel for case in cases for kernel in case.threads)
+    kernels = [kernel for kernel in sorted(reach, key=reach.__getitem__) if re.search(only, kernel)]
+    chosen: list[Case] = []
+    for kernel in kernels:
+        choose(cases, kernel, checker, chosen)
+    chosen.sort(key=lambda case: -case.cost)
+    print(f"{len(chosen)} of {len(cases)} cases, for {len(kernels)} kernels", flush=True)
+
+    results: list[bool] = []
+    if checker.backend == "cuda":  # Compiling is slow under the checker, so fill the cache first.
+        with ThreadPoolExecutor(CORES) as pool:
+            pool.map(run, ([*tests, "--compile-only", "--cases", case.name] for case in chosen))
+    for command in checker.commands:
+        print(*command, *tests, "--cases CASE", flush=True)
+        with ThreadPoolExecutor(checker.jobs) as pool:
+            results += pool.map(partial(check, command + tests), chosen)
+    print(f"{results.count(True)} clean, {results.count(False)} failed")
+    return bool(results) and all(results)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checker", choices=CHECKERS)
+    parser.add_argument("tests", help="the foveal-tests program")
+    parser.add_argument("--kernels", default="", help="a pattern for their names")
+    parser.add_argument("--variants", type=int, help="cases for each kernel")
+    parser.add_argument("--budget", type=int, help="threads in a case")
+    parser.add_argument("--seed", default="1")
+    arguments = parser.parse_args()
+    checker = CHECKERS[arguments.checker]
+    checker.variants = arguments.variants or checker.variants
+    checker.budget = arguments.budget or checker.budget
+    tests = [arguments.tests, "--tight", "--seed", arguments.seed]
+    with tempfile.TemporaryDirectory() as folder:
+        if arguments.checker == "oclgrind":
+            use_oclgrind(Path(folder))
+        return 0 if check_all(tests, checker, arguments.kernels) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
