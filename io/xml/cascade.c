@@ -13,7 +13,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#define FIRST_READ_BYTES ((size_t)1 << 14)
 #define SPACE " \t\r\n"
 #define OBJECT_WIDTH 0.615F  // Of the window's, which makes a person 0.41 as wide as tall.
 #define OBJECT_HEIGHT 0.75F
@@ -211,22 +213,37 @@ static fov_status decode_xml(const char *path, const char *bytes, size_t size, f
     return status;
 }
 
+// Stops one byte past the limit. The caller frees the bytes. False if memory ran out.
+static bool read_all(gzFile file, char **bytes, size_t *size)
+{
+    const size_t most = FOV_CASCADE_MAX_XML_BYTES + 1;
+    for (size_t room = 0; *size == room && room < most;) {
+        room = MIN(room ? 8 * room : FIRST_READ_BYTES, most);
+        char *grown = realloc(*bytes, room);
+        if (!grown)
+            return false;
+        *bytes = grown;
+        *size += gzfread(grown + *size, 1, room - *size, file);
+    }
+    return true;
+}
+
 // zlib passes a file that is not gzipped through.
-static fov_status read_file(const char *path, char *bytes, size_t *size)
+static fov_status read_file(const char *path, char **bytes, size_t *size)
 {
     gzFile file = gzopen(path, "rbe");
     if (!file)
         return fov_cascade_refuse(path, strerror(errno));
-    const int count = gzread(file, bytes, FOV_CASCADE_MAX_XML_BYTES + 1);
-    int code;
-    gzerror(file, &code);
+    int code = Z_MEM_ERROR;
+    if (read_all(file, bytes, size))
+        gzerror(file, &code);
     const char *cause = code == Z_ERRNO                     ? strerror(errno)
+                        : code == Z_MEM_ERROR               ? "out of memory"
                         : code == Z_BUF_ERROR               ? "gzip: the file is truncated"
                         : code != Z_OK                      ? "gzip: the file is damaged"
-                        : count > FOV_CASCADE_MAX_XML_BYTES ? "size: is over 64 MiB"
+                        : *size > FOV_CASCADE_MAX_XML_BYTES ? "size: is over 64 MiB"
                                                             : NULL;
     gzclose(file);
-    *size = (size_t)count;
     return cause ? fov_cascade_refuse(path, cause) : FOV_OK;
 }
 
@@ -234,11 +251,9 @@ fov_status fov_cascade_load_any(const char *path, fov_cascade **model)
 {
     if (!path || !model)
         return fov_cascade_load(path, model);
-    char *bytes = malloc(FOV_CASCADE_MAX_XML_BYTES + 1);  // Only what is read is ever touched.
-    if (!bytes)
-        return fov_cascade_refuse(path, "out of memory");
+    char *bytes = NULL;
     size_t size = 0;
-    fov_status status = read_file(path, bytes, &size);
+    fov_status status = read_file(path, &bytes, &size);
     if (status == FOV_OK && size > 0 && bytes[0] != 'F')  // No XML starts as our format does.
         status = decode_xml(path, bytes, size, model);
     else if (status == FOV_OK && fov_cascade_decode(bytes, size, model) != FOV_OK)
