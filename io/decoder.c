@@ -2,6 +2,7 @@
 
 #include "io/exif.h"
 #include "io/failure.h"
+#include "io/limit.h"
 #include "io/log.h"
 #include "io/orientation.h"
 #include "io/path.h"
@@ -30,6 +31,7 @@ struct io_decoder {
 
 static bool cannot_read(const io_decoder *decoder, int error)
 {
+    TRY(io_limit_check(decoder->name));
     if (error == AVERROR(ENOMEM))
         return FAIL("%s: out of memory while decoding", decoder->name);
     const bool bad_content = error == AVERROR_INVALIDDATA || error == AVERROR_EOF ||
@@ -68,10 +70,10 @@ static bool open_demuxer(io_decoder *decoder, const char *path)
     av_free(url);
     av_dict_free(&options);
     if (error < 0 && pipe && error != AVERROR(ENOMEM))
-        return FAIL("standard input: is empty or not Y4M");
+        return io_limit_check(decoder->name) && FAIL("standard input: is empty or not Y4M");
 
     if (error >= 0)
-        error = avformat_find_stream_info(decoder->demuxer, NULL);
+        error = io_limit_find_stream_info(decoder->demuxer);
     return error >= 0 || cannot_read(decoder, error);
 }
 
@@ -99,6 +101,7 @@ static bool open_codec(io_decoder *decoder)
         return cannot_read(decoder, AVERROR(ENOMEM));
     int error = avcodec_parameters_to_context(decoder->codec, decoder->stream->codecpar);
     decoder->codec->pkt_timebase = decoder->stream->time_base;
+    decoder->codec->max_pixels = IO_MAX_PIXELS;
     // By default a decoder paints over what is missing, and we would pass that off as detail.
     // But TIFF's would then refuse any tag that it does not know.
     if (codec->id != AV_CODEC_ID_TIFF)

@@ -1,5 +1,7 @@
 #include "io/log.h"
 
+#include "io/limit.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -19,6 +21,7 @@ static void receive(void *context, int level, const char *format, va_list argume
     if (level > AV_LOG_ERROR)
         return;
     note_early_end(context);
+    io_limit_watch_log(format, arguments);
     if (!complaint[0]) {
         vsnprintf(complaint, sizeof complaint, format, arguments);
         complaint[strcspn(complaint, "\n")] = '\0';

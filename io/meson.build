@@ -38,6 +38,7 @@ io_dep = declare_dependency(
     'feed.c',
     'folder.c',
     'frame.c',
+    'limit.c',
     'log.c',
     'orientation.c',
     'path.c',

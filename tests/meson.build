@@ -21,6 +21,7 @@ cases = files(
   'c/flow.c',
   'c/group.c',
   'c/levels.c',
+  'c/limits.c',
   'c/params.c',
   'c/plan.c',
   'c/pointwise.c',

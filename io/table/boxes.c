@@ -11,10 +11,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    MAX_ROWS = 4000000
-};
-
 typedef enum column {
     IMAGE,
     X,
@@ -115,8 +111,6 @@ static bool survey(parser *table, size_t *rows)
         TRY(io_csv_next(table->csv, &table->line));
         if (!table->line)
             break;
-        if (*rows == MAX_ROWS)
-            return FAIL("%s: has over %d rows", table->name, MAX_ROWS);
         for (column which = X; which <= SCORE; which++)
             table->marks |= io_number_mark(io_csv_field(table->csv, which));
     }

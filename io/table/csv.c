@@ -24,6 +24,7 @@ struct io_csv {
     char *decoded;  // If the file was UTF-16.
     const char *end;
     cursor next, body;
+    const char *row_start;
     char separator;
     int header_fields;
     int field_count;
@@ -63,11 +64,18 @@ static bool at_field_end(const io_csv *csv)
     return at_line_end(csv) || *csv->next.at == csv->separator;
 }
 
+// Padding counts, or a row could take any time to read.
+static bool row_is_full(const io_csv *csv)
+{
+    return csv->next.at - csv->row_start >= IO_CSV_MAX_ROW_BYTES;
+}
+
 // Files that were joined have a byte-order mark in the middle, and DOS ends one with Ctrl-Z.
 static bool skip_blank(io_csv *csv)
 {
-    return !at_field_end(csv) && (skip(csv, " ") || skip(csv, "\t") || skip(csv, NO_BREAK_SPACE) ||
-                                  skip(csv, UTF8_MARK) || skip(csv, "\x1a"));
+    return !at_field_end(csv) && !row_is_full(csv) &&
+           (skip(csv, " ") || skip(csv, "\t") || skip(csv, NO_BREAK_SPACE) ||
+            skip(csv, UTF8_MARK) || skip(csv, "\x1a"));
 }
 
 static void keep(io_csv *csv, const char *from, size_t length)
@@ -77,11 +85,6 @@ static void keep(io_csv *csv, const char *from, size_t length)
     csv->used += length;
 }
 
-static bool row_is_full(const io_csv *csv)
-{
-    return csv->used + 1 >= sizeof csv->row;
-}
-
 // These three return what is wrong, or NULL.
 static const char *read_quoted(io_csv *csv)
 {
@@ -89,7 +92,7 @@ static const char *read_quoted(io_csv *csv)
         if (skip(csv, "\"") && !comes(csv, "\"")) {
             while (skip_blank(csv))
                 ;
-            return at_field_end(csv) ? NULL : "text follows a closing quote";
+            return at_field_end(csv) || row_is_full(csv) ? NULL : "text follows a closing quote";
         }
         const char *from = csv->next.at;
         if (!skip_line_end(csv))
@@ -106,20 +109,21 @@ static const char *read_field(io_csv *csv)
     if (skip(csv, "\""))
         return read_quoted(csv);
     const char *from = csv->next.at, *to = from;
-    while (!at_field_end(csv) && csv->next.at - from < IO_CSV_MAX_ROW_BYTES)
+    while (!at_field_end(csv) && !row_is_full(csv))
         if (!skip_blank(csv))
             to = ++csv->next.at;
     keep(csv, from, (size_t)(to - from));
-    return row_is_full(csv) || !at_field_end(csv) ? "the row is over 64 KB" : NULL;
+    return NULL;
 }
 
 static const char *read_row(io_csv *csv)
 {
     csv->used = 0;
+    csv->row_start = csv->next.at;
     for (csv->field_count = 0; csv->field_count < IO_CSV_MAX_FIELDS; csv->next.at++) {
         const char *field = csv->row + csv->used, *fault = read_field(csv);
-        if (fault)
-            return fault;
+        if (fault || row_is_full(csv))
+            return fault ? fault : "the row is over 64 KB";
         csv->row[csv->used++] = '\0';
         csv->fields[csv->field_count++] = field;
         if (at_line_end(csv)) {
@@ -221,6 +225,16 @@ static bool decode_utf16(io_csv *csv)
     return !left || FAIL("%s: is truncated or damaged UTF-16", csv->name);
 }
 
+// Stops counting once it is past the limit.
+static bool has_too_many(const io_csv *csv, char line_end)
+{
+    const char *at = csv->next.at;
+    for (int count = 0; (at = memchr(at, line_end, (size_t)(csv->end - at))); at++)
+        if (++count > IO_CSV_MAX_LINES)
+            return true;
+    return false;
+}
+
 bool io_csv_open(const char *name, const void *bytes, size_t size, const io_csv_column *columns,
                  int column_count, io_csv **csv)
 {
@@ -240,6 +254,8 @@ bool io_csv_open(const char *name, const void *bytes, size_t size, const io_csv_
         TRY(decode_utf16(created));
     if (memchr(created->next.at, 0, (size_t)(created->end - created->next.at)))
         return FAIL("%s: is not text; save it as CSV in UTF-8", name);
+    if (has_too_many(created, '\n') || has_too_many(created, '\r'))
+        return FAIL("%s: has over %d lines", name, IO_CSV_MAX_LINES);
     return find_header(created);
 }
 

@@ -8,7 +8,9 @@
 
 enum {
     MAX_DEPTH = 32,
-    MAX_ELEMENTS = 1 << 21,
+    MAX_ELEMENTS = 1 << 20,  // Attributes count too.
+    MAX_TAG_BYTES = 1 << 20,
+    PIECE_BYTES = 1 << 18,
 };
 
 typedef struct builder {
@@ -27,10 +29,11 @@ static void refuse(builder *tree, const char *why)
 
 static void open_element(void *context, const char *name, const char **attributes)
 {
-    (void)attributes;
     builder *tree = context;
     if (tree->refusal)
         return;
+    for (; *attributes; attributes += 2)
+        tree->elements++;
     if (++tree->depth > MAX_DEPTH || ++tree->elements > MAX_ELEMENTS) {
         refuse(tree, "elements are too deep or too many for a model");
         return;
@@ -91,6 +94,23 @@ static void open_doctype(void *context, const char *name, const char *system, co
     refuse(context, "a model has no DOCTYPE");
 }
 
+// Expat holds a whole tag before it reports any of it, in many times its size.
+static bool parse_in_pieces(builder *tree, const char *bytes, size_t size)
+{
+    for (size_t at = 0;; at += PIECE_BYTES) {
+        const bool is_last = size - at <= PIECE_BYTES;
+        const int length = is_last ? (int)(size - at) : PIECE_BYTES;
+        if (XML_Parse(tree->parser, bytes + at, length, is_last) != XML_STATUS_OK)
+            return false;
+        if (is_last)
+            return true;
+        if (XML_GetCurrentByteIndex(tree->parser) + MAX_TAG_BYTES < (XML_Index)at) {
+            tree->refusal = "a tag or comment is over 1 MiB";
+            return false;
+        }
+    }
+}
+
 xml_element *fov_xml_parse(const char *bytes, size_t size, char cause[XML_CAUSE_SIZE])
 {
     builder tree = {XML_ParserCreate(NULL)};
@@ -102,7 +122,7 @@ xml_element *fov_xml_parse(const char *bytes, size_t size, char cause[XML_CAUSE_
     XML_SetElementHandler(tree.parser, open_element, close_element);
     XML_SetCharacterDataHandler(tree.parser, add_text);
     XML_SetStartDoctypeDeclHandler(tree.parser, open_doctype);
-    if (XML_Parse(tree.parser, bytes, (int)size, XML_TRUE) != XML_STATUS_OK) {
+    if (!parse_in_pieces(&tree, bytes, size)) {
         const xml_element *field = tree.open;
         while (field && field->parent && strcmp(field->name, "_") == 0)
             field = field->parent;

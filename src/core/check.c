@@ -5,6 +5,8 @@
 
 // Keeps all arithmetic on offsets far from overflow.
 #define MAX_BYTES 0x1p48
+// Kernels step through a batch with an int, by up to 65535 at a time.
+#define MAX_GPU_BATCH (1 << 30)
 
 // Bytes from a view's first pixel to its lowest byte, and to just past its highest.
 typedef struct extent {
@@ -72,6 +74,9 @@ fov_status fov_check_input(const fov_queue *queue, const fov_image *image, const
     if (fov_image_device(image) != device)
         return FAIL(FOV_ERR_DEVICE, "%s: is on %s, but the work runs on %s", name,
                     fov_image_device(image)->name, device->name);
+    if (image->batch > MAX_GPU_BATCH && !fov_device_is_cpu(device))
+        return FAIL(FOV_ERR_UNSUPPORTED, "%s: is a batch of over 2^30, which only the CPU takes",
+                    name);
     return FOV_OK;
 }
 

@@ -54,8 +54,9 @@ def bright_patch():
         XML.replace("<width>", "<featureFormat>BOX</featureFormat><width>").replace(
             "4 8<", "6 12<"
         ),
+        XML.replace("<trees>", "<trees>" + " " * 2**21 + "<!-- A note. -->" * 2**17),
     ],
-    ids=["plain", "gzipped", "synonym", "corners"],
+    ids=["plain", "gzipped", "synonym", "corners", "long"],
 )
 def test_spellings_of_one_model(content, load, device):
     # Only the level of scale 1.019. A row of the eight may miss the patch, but no column.
