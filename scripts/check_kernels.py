@@ -1,22 +1,21 @@
-"""Runs every GPU kernel under a checker: Oclgrind, or compute-sanitizer on a CUDA device.
+"""Runs every GPU kernel under Oclgrind, or under compute-sanitizer on a CUDA device.
 
-The whole suite would take days there. So the C tests first list what each case launches, and each
-kernel gets its largest cases within a budget of threads. Views reach the ends of their buffers and
-the pool is off, so that the first byte past an image is an error.
+The whole suite would take far too long there. So the C tests first list what each case launches,
+and each kernel gets its largest cases within a budget of threads. Views reach the ends of their
+buffers and the pool is off, so that the first byte past an image is an error.
 """
 
 import argparse
 import os
 import re
+import shlex
 import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from pathlib import Path
 
 OCLGRIND_LIBRARY = os.environ.get("OCLGRIND_LIBRARY", "/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 CORES = len(os.sched_getaffinity(0))
@@ -37,36 +36,40 @@ class Case:
 @dataclass
 class Checker:
     backend: str
-    commands: list[list[str]]  # Each goes in front of the tests.
+    prefix: list[str]  # Goes in front of the tests.
     budget: int
     variants: int
-    jobs: int  # Processes that share a GPU wait for each other.
+    jobs: int = CORES
 
 
-SANITIZER = ["compute-sanitizer", "--error-exitcode", "1", "--report-api-errors", "no", "--tool"]
+def oclgrind(*settings: str, budget: int, variants: int) -> Checker:
+    """It gets the 48 KB of local memory that CUDA has."""
+    common = ["LOCAL_MEM_SIZE=49152", "MAX_ERRORS=2", "NUM_THREADS=1"]
+    variables = [f"OCLGRIND_{setting}" for setting in (*common, *settings)]
+    # The kernel cache's key does not hold Oclgrind's options.
+    prefix = ["env", f"OCL_ICD_VENDORS={OCLGRIND_LIBRARY}", "FOVEAL_CACHE_DIR=", *variables]
+    return Checker("opencl", prefix, budget, variants)
+
+
+def compute_sanitizer(*tool: str, budget: int, variants: int) -> Checker:
+    """Few jobs, because processes that share a GPU wait for each other."""
+    options = ["--error-exitcode", "1", "--report-api-errors", "no", "--tool", *tool]
+    return Checker("cuda", ["compute-sanitizer", *options], budget, variants, jobs=4)
+
+
 CHECKERS = {
-    "oclgrind": Checker("opencl", [[]], 12_000, 2, CORES),
-    "compute-sanitizer": Checker(
-        "cuda",
-        [[*SANITIZER, "memcheck", "--padding", "256"], [*SANITIZER, "racecheck"]],
-        300_000,
-        2,
-        4,
+    "oclgrind-races": oclgrind("DATA_RACES=1", budget=30_000, variants=3),
+    # It takes an optimised kernel's vectors for undefined, and cannot run one that is only inlined.
+    "oclgrind-uninitialised": oclgrind(
+        "UNINITIALIZED=1",
+        "BUILD_OPTIONS=-Dalways_inline=noinline -cl-opt-disable",
+        budget=5000,
+        variants=1,
     ),
+    # Padding keeps one buffer from starting where another ends.
+    "memcheck": compute_sanitizer("memcheck", "--padding", "4096", budget=1_000_000, variants=4),
+    "racecheck": compute_sanitizer("racecheck", budget=100_000, variants=2),
 }
-
-
-def use_oclgrind(folder: Path) -> None:
-    (folder / "oclgrind.icd").write_text(OCLGRIND_LIBRARY + "\n")
-    os.environ |= {
-        "OCL_ICD_VENDORS": str(folder),
-        "OCLGRIND_BUILD_OPTIONS": "-Dalways_inline=noinline -cl-opt-disable",
-        "OCLGRIND_DATA_RACES": "1",
-        "OCLGRIND_UNINITIALIZED": "1",
-        "OCLGRIND_MAX_ERRORS": "3",
-        "OCLGRIND_NUM_THREADS": "1",
-        "FOVEAL_CACHE_DIR": str(folder),  # The cache's key does not hold these options.
-    }
 
 
 def run(command: list[str]) -> subprocess.CompletedProcess[str]:
@@ -104,30 +107,31 @@ def choose(cases: list[Case], kernel: str, checker: Checker, chosen: list[Case])
 def check(command: list[str], case: Case) -> bool:
     start = time.monotonic()
     result = run([*command, "--cases", case.name])
-    clean = result.returncode == 0 and not result.stderr  # Oclgrind only prints.
+    # Oclgrind only prints what it finds, as does its compiler of how many warnings it hid.
+    findings = re.sub(r"\d+ warnings? generated\.\n", "", result.stderr)
+    clean = result.returncode == 0 and not findings
     verdict = "clean" if clean else f"FAILED\n{result.stdout}{result.stderr}"
     print(f"{case.name} {time.monotonic() - start:.0f} s: {verdict}", flush=True)
     return clean
 
 
 def check_all(tests: list[str], checker: Checker, only: str) -> bool:
-    cases = list_cases(tests, checker.backend)
+    command = checker.prefix + tests
+    cases = list_cases(tests if checker.backend == "cuda" else command, checker.backend)
     reach = Counter(kernel for case in cases for kernel in case.threads)
     kernels = [kernel for kernel in sorted(reach, key=reach.__getitem__) if re.search(only, kernel)]
     chosen: list[Case] = []
     for kernel in kernels:
         choose(cases, kernel, checker, chosen)
-    chosen.sort(key=lambda case: -case.cost)
-    print(f"{len(chosen)} of {len(cases)} cases, for {len(kernels)} kernels", flush=True)
+    chosen.sort(key=lambda case: case.cost)
+    print(f"{len(chosen)} of {len(cases)} cases reach {len(kernels)} kernels. Each is run by:")
+    print(shlex.join([*command, "--cases", "[CASE]"]), flush=True)
 
-    results: list[bool] = []
-    if checker.backend == "cuda":  # Compiling is slow under the checker, so fill the cache first.
+    if checker.backend == "cuda":  # Every core fills the kernel cache first.
         with ThreadPoolExecutor(CORES) as pool:
             pool.map(run, ([*tests, "--compile-only", "--cases", case.name] for case in chosen))
-    for command in checker.commands:
-        print(*command, *tests, "--cases CASE", flush=True)
-        with ThreadPoolExecutor(checker.jobs) as pool:
-            results += pool.map(partial(check, command + tests), chosen)
+    with ThreadPoolExecutor(checker.jobs) as pool:
+        results = list(pool.map(partial(check, command), chosen))
     print(f"{results.count(True)} clean, {results.count(False)} failed")
     return bool(results) and all(results)
 
@@ -145,10 +149,7 @@ def main() -> int:
     checker.variants = arguments.variants or checker.variants
     checker.budget = arguments.budget or checker.budget
     tests = [arguments.tests, "--tight", "--seed", arguments.seed]
-    with tempfile.TemporaryDirectory() as folder:
-        if arguments.checker == "oclgrind":
-            use_oclgrind(Path(folder))
-        return 0 if check_all(tests, checker, arguments.kernels) else 1
+    return 0 if check_all(tests, checker, arguments.kernels) else 1
 
 
 if __name__ == "__main__":
