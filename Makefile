@@ -2,6 +2,8 @@
 # make demo       Super-resolve real footage, or CLIP=file, and write a before/after picture.
 # make test       Run all tests.
 # make test-arm   Run the C tests on the NEON build, under qemu-user.
+# make fuzz       Fuzz the parsers: briefly and seeded, or each for FUZZ_SECONDS.
+# make test-asan, test-tsan, test-oclgrind, test-huge   The slow checks of docs/checking.md.
 # make lint       Check formatting, and run clang-tidy, ruff and mypy.
 # make format     Format all code.
 # make clean      Remove the build folder.
@@ -16,6 +18,7 @@ PYTHON ?= python3
 MESON_FLAGS ?=
 TEST_FLAGS ?=
 DEMO_FLAGS ?=
+FUZZ_SECONDS ?= 0
 
 DEMO = $(BUILD)/demo
 SAMPLE = $(DEMO)/street.mkv
@@ -38,6 +41,7 @@ configure = @mkdir -p $(1) && \
 	>$(1)/setup.log 2>&1 || { cat $(1)/setup.log; exit 1; }
 
 .PHONY: all demo test test-arm lint format clean
+.PHONY: fuzz test-asan test-tsan test-oclgrind test-huge
 .DELETE_ON_ERROR:
 .NOTPARALLEL:  # Ninja uses every core, and the targets share one build folder.
 
@@ -85,6 +89,33 @@ test-arm:
 	$(call configure,$(BUILD)/arm,--cross-file scripts/aarch64.ini -Dcli=disabled)
 	ninja -C $(BUILD)/arm tests/foveal-tests
 	qemu-aarch64 -L /usr/aarch64-linux-gnu $(BUILD)/arm/tests/foveal-tests --require cpu/neon
+
+fuzz:
+	$(need) build command clang
+	$(call configure,$(BUILD),-Dcli=enabled)
+	ninja -C $(BUILD) src/libfoveal.a
+	scripts/fuzz.sh $(BUILD) $(FUZZ_SECONDS)
+
+test-asan test-tsan:
+	$(need) build command python test clang
+	$(fetch) $(VENV)/test-tools
+	PYTHON=$(VENV)/bin/python scripts/sanitize.sh $(@:test-%=%) $(BUILD)/$(@:test-%=%)
+
+test-oclgrind:
+	$(need) build oclgrind
+	$(call configure,$(BUILD))
+	ninja -C $(BUILD) tests/foveal-tests
+	$(PYTHON) scripts/check_kernels.py oclgrind-races $(BUILD)/tests/foveal-tests
+	$(PYTHON) scripts/check_kernels.py oclgrind-uninitialised $(BUILD)/tests/foveal-tests
+
+test-huge:
+	$(need) build python test
+	$(fetch) $(VENV)/test-tools
+	$(call configure,$(BUILD),-Dpython=enabled)
+	ninja -C $(BUILD)
+	$(BUILD)/tests/foveal-tests --sparse --target cpu,opencl
+	FOVEAL_TEST_HUGE=cpu PYTHONPATH="$(abspath $(BUILD))/python" \
+		$(VENV)/bin/python -m pytest tests/python/test_huge.py
 
 lint:
 	$(need) build command python test lint

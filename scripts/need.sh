@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that the named jobs lack, or says in one line what to install.
-# Usage: need.sh build|command|python|sample|test|lint|arm...
+# Usage: need.sh build|command|python|sample|test|lint|arm|clang|oclgrind...
 set -eu
 
 PYTHON=${PYTHON:-python3}
@@ -67,6 +67,14 @@ for job; do
     lint)
         need clang-format command -v clang-format
         need clang-tidy command -v clang-tidy
+        ;;
+    clang)
+        need clang command -v clang
+        need libclang-rt-dev has_header clang sanitizer/asan_interface.h
+        ;;
+    oclgrind)
+        need oclgrind command -v oclgrind
+        need ocl-icd-libopencl1 has_library libOpenCL.so.1
         ;;
     arm)
         need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
