@@ -19,6 +19,7 @@ from functools import partial
 
 OCLGRIND_LIBRARY = os.environ.get("OCLGRIND_LIBRARY", "/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 CORES = len(os.sched_getaffinity(0))
+UNOPTIMISED = "BUILD_OPTIONS=-Dalways_inline=noinline -cl-opt-disable"
 COMPILE_COST = 1000  # In threads.
 
 
@@ -59,13 +60,8 @@ def compute_sanitizer(*tool: str, budget: int, variants: int) -> Checker:
 
 CHECKERS = {
     "oclgrind-races": oclgrind("DATA_RACES=1", budget=30_000, variants=3),
-    # It takes an optimised kernel's vectors for undefined, and cannot run one that is only inlined.
-    "oclgrind-uninitialised": oclgrind(
-        "UNINITIALIZED=1",
-        "BUILD_OPTIONS=-Dalways_inline=noinline -cl-opt-disable",
-        budget=5000,
-        variants=1,
-    ),
+    # It takes an optimised kernel's vectors for undefined.
+    "oclgrind-uninitialised": oclgrind("UNINITIALIZED=1", UNOPTIMISED, budget=5000, variants=1),
     # Padding keeps one buffer from starting where another ends.
     "memcheck": compute_sanitizer("memcheck", "--padding", "4096", budget=1_000_000, variants=4),
     "racecheck": compute_sanitizer("racecheck", budget=100_000, variants=2),
@@ -107,6 +103,8 @@ def choose(cases: list[Case], kernel: str, checker: Checker, chosen: list[Case])
 def check(command: list[str], case: Case) -> bool:
     start = time.monotonic()
     result = run([*command, "--cases", case.name])
+    if "OCLGRIND FATAL ERROR" in result.stderr:  # It lacks some of what the optimiser makes.
+        result = run(["env", f"OCLGRIND_{UNOPTIMISED}", *command, "--cases", case.name])
     # Oclgrind only prints what it finds, as does its compiler of how many warnings it hid.
     findings = re.sub(r"\d+ warnings? generated\.\n", "", result.stderr)
     clean = result.returncode == 0 and not findings
