@@ -36,3 +36,4 @@ endforeach
 
 subdir('_stubs')
 subdir('cv')
+subdir('distributed')
