@@ -23,8 +23,9 @@ FUZZ_SECONDS ?= 0
 DEMO = $(BUILD)/demo
 SAMPLE = $(DEMO)/street.mkv
 
-TEST_TOOLS = numpy pytest 'opencv-python-headless==5.0.*'
-LINT_TOOLS = numpy 'ruff==0.17.*' 'mypy==2.5.*'
+RAY_TOOLS = 'ray==2.61.*' 'av==18.*'
+TEST_TOOLS = numpy pytest 'opencv-python-headless==5.0.*' $(RAY_TOOLS)
+LINT_TOOLS = numpy 'ruff==0.17.*' 'mypy==2.5.*' $(RAY_TOOLS)
 
 C_FOLDERS = $(wildcard include src io cli python tests bench examples)
 C_FILES = $(shell find $(C_FOLDERS) -name '*.[ch]' -o -name '*.kernel')
