@@ -1,7 +1,9 @@
 // Finding devices by name.
 #include "core/device.h"
 
+#include "core/exit.h"
 #include "core/isa.h"
+#include "core/machine.h"
 #include "core/threads.h"
 
 #include <ctype.h>
@@ -21,7 +23,11 @@ static pthread_once_t cpu_once = PTHREAD_ONCE_INIT;
 static fov_device *gpus;
 static pthread_mutex_t gpus_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t fork_watch_once = PTHREAD_ONCE_INIT;
+static atomic_llong driver_starts;  // Those that worked or are under way.
 static bool forked;
+
+static pthread_once_t gpu_search_once = PTHREAD_ONCE_INIT;
+static bool machine_has_gpu;
 
 static fov_status initialise(fov_device *device, const fov_backend *backend, int index)
 {
@@ -53,7 +59,7 @@ fov_device *fov_cpu_device(void)
 
 static void note_fork(void)
 {
-    forked = true;
+    forked = driver_starts > 0;
 }
 
 static void watch_for_fork(void)
@@ -68,12 +74,7 @@ bool fov_gpu_lost_to_fork(void)
 
 static fov_status check_not_forked(const fov_backend *backend)
 {
-    if (forked)
-        return FAIL(FOV_ERR_UNAVAILABLE,
-                    "%s cannot be used after fork once the parent has looked for a GPU; start "
-                    "workers with spawn, or use the cpu device",
-                    backend->name);
-    return FOV_OK;
+    return forked ? FAIL(FOV_ERR_UNAVAILABLE, "%s " FOV_FORK_ADVICE, backend->name) : FOV_OK;
 }
 
 fov_status fov_device_check(const fov_device *device)
@@ -94,11 +95,15 @@ fov_status fov_device_require_f64(const fov_device *device, const char *argument
 
 static fov_status count_devices(const fov_backend *backend, int *count)
 {
-    if (backend != &fov_cpu_backend) {
-        TRY(check_not_forked(backend));
-        pthread_once(&fork_watch_once, watch_for_fork);
-    }
-    return backend->count(count);
+    if (backend == &fov_cpu_backend)
+        return backend->count(count);
+    TRY(check_not_forked(backend));
+    pthread_once(&fork_watch_once, watch_for_fork);
+    driver_starts++;
+    const fov_status status = backend->count(count);
+    if (status != FOV_OK)
+        driver_starts--;
+    return status;
 }
 
 fov_status fov_device_open(const fov_backend *backend, int index, fov_device **device)
@@ -134,6 +139,8 @@ static fov_status get(const fov_backend *backend, long index, fov_device **devic
     const fov_status status = *link ? FOV_OK : fov_device_open(backend, (int)index, link);
     if (status == FOV_OK)
         *device = *link;
+    if (status == FOV_OK && backend == &fov_opencl_backend)
+        fov_finish_at_exit(*device);
     pthread_mutex_unlock(&gpus_lock);
     return status;
 }
@@ -161,11 +168,24 @@ fov_status fov_device_count(const char *backend, int *count)
     return count_devices(found, count);
 }
 
+static void search_for_gpu(void)
+{
+    machine_has_gpu = fov_machine_has_gpu();
+}
+
+// Asking OpenCL loads every driver that is installed, and those for CPUs carry a whole LLVM.
+static bool opencl_may_have_gpu(void)
+{
+    pthread_once(&gpu_search_once, search_for_gpu);
+    return machine_has_gpu;
+}
+
 static fov_status get_best(fov_device **device)
 {
     fov_device *gpu;
     if (get(&fov_cuda_backend, 0, &gpu) == FOV_OK ||
-        (get(&fov_opencl_backend, 0, &gpu) == FOV_OK && gpu->info.is_gpu)) {
+        (opencl_may_have_gpu() && get(&fov_opencl_backend, 0, &gpu) == FOV_OK &&
+         gpu->info.is_gpu)) {
         *device = gpu;
         return FOV_OK;
     }

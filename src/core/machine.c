@@ -1,5 +1,6 @@
 #include "core/machine.h"
 
+#include <glob.h>
 #include <math.h>
 #include <sched.h>
 #include <stdio.h>
@@ -88,4 +89,29 @@ void fov_machine_cpu_name(char *name, size_t size)
     read_line("/proc/cpuinfo", "model name\t: ", name, size);
     if (!name[0])
         snprintf(name, size, "CPU");
+}
+
+bool fov_machine_has_gpu(void)
+{
+    // Mesa and Intel; AMD; NVIDIA and its Jetson; WSL; and the vendors' drivers for Arm boards.
+    static const char nodes[] =
+        "/dev/{dri/renderD,kfd,nvidia,nvhost,nvgpu,dxg,mali,kgsl,galcore,pvr}*";
+    glob_t found = {0};
+    const int result = glob(nodes, GLOB_BRACE | GLOB_NOSORT, NULL, &found);
+    globfree(&found);
+    return result != GLOB_NOMATCH;
+}
+
+bool fov_machine_is_forked(void)
+{
+    enum {
+        FLAGS_AFTER_NAME = 7,
+        FORKED_WITHOUT_EXEC = 0x40,
+    };
+    char line[512];
+    read_line("/proc/self/stat", "", line, sizeof line);
+    const char *field = strrchr(line, ')');
+    for (int i = 0; field && i < FLAGS_AFTER_NAME; i++)
+        field = strchr(field + 1, ' ');
+    return field && strtoul(field, NULL, 10) & FORKED_WITHOUT_EXEC;
 }

@@ -1,5 +1,6 @@
 // The CUDA back end: the driver API, on each device's primary context.
 #include "core/buffer.h"
+#include "core/machine.h"
 #include "gpu/cuda_context.h"
 #include "gpu/nvrtc.h"
 
@@ -60,6 +61,9 @@ static fov_status start_driver(void)
         return FAIL(FOV_ERR_UNAVAILABLE, "no CUDA driver (%s); install NVIDIA's display driver",
                     fov_last_error());
     const int result = cuda.cuInit(0);
+    // The parent started the driver through another library, such as PyTorch.
+    if (result == CUDA_ERROR_NOT_INITIALIZED && fov_machine_is_forked())
+        return FAIL(FOV_ERR_UNAVAILABLE, "cuda " FOV_FORK_ADVICE);
     if (result != CUDA_ERROR_NO_DEVICE &&
         (check(result, "start") != FOV_OK ||
          check(cuda.cuDeviceGetCount(&device_count), "count devices") != FOV_OK))
@@ -68,7 +72,7 @@ static fov_status start_driver(void)
         return FAIL(FOV_ERR_UNAVAILABLE,
                     "the CUDA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
     cuda.cuDriverGetVersion(&driver_version);
-    return fov_nvrtc_load(driver_version / 1000, &nvrtc_version);
+    return fov_nvrtc_find(driver_version / 1000, &nvrtc_version);
 }
 
 static void start_once(void)
@@ -103,7 +107,7 @@ static fov_status cuda_open(fov_device *device)
     TRY(check(cuda.cuDevicePrimaryCtxRetain(&context, handle), "open the device"));
 
     cuda_state *state = calloc(1, sizeof *state);
-    if (!state)
+    if (!state)  // The primary context stays, as it does for a device that opens.
         return FAIL(FOV_ERR_MEMORY, "out of memory for a device");
     state->context = context;
     state->capability = 10 * attribute(handle, CU_ATTRIBUTE_CAPABILITY_MAJOR) +
@@ -214,6 +218,7 @@ static fov_status cuda_copy(fov_device *device, void *stream, const fov_copy_rec
 static fov_status cuda_compile(fov_device *device, const char *source, fov_bytes *binary)
 {
     const cuda_state *state = device->state;
+    TRY(fov_nvrtc_load(driver_version / 1000, &(int){0}));
     return fov_nvrtc_compile(source, state->capability, binary);
 }
 

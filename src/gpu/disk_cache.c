@@ -8,11 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
     FORMAT_VERSION = 1,
     MAX_BINARY_BYTES = 256 << 20,
+    FILE_MODE = 0644,
+    FOLDER_MODE = 0755,
 };
 
 typedef struct cache_header {
@@ -73,11 +77,13 @@ bool fov_disk_cache_read(const char *key, fov_bytes *binary)
     return found;
 }
 
+// A folder that the user names may be meant for others too. Those in a home are private.
 static void make_parents(char *path)
 {
+    const mode_t mode = getenv("FOVEAL_CACHE_DIR") ? FOLDER_MODE : S_IRWXU;
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        mkdir(path, S_IRWXU);
+        mkdir(path, mode);
         *slash = '/';
     }
 }
@@ -87,15 +93,23 @@ static bool write_all(int file, const void *data, size_t size)
     return write(file, data, size) == (ssize_t)size;
 }
 
+// mkstemp's files could be read by no other user, whatever the umask.
+static int create_beside(const char *path, char *temporary, size_t size)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    snprintf(temporary, size, "%s.%ld.%ld", path, syscall(SYS_gettid), now.tv_nsec);
+    return open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
+}
+
 // Written under another name and renamed, so that no process ever reads half a file.
 void fov_disk_cache_write(const char *key, const fov_bytes *binary)
 {
-    char path[PATH_MAX], temporary[PATH_MAX + 8];
+    char path[PATH_MAX], temporary[PATH_MAX + 32];
     if (!path_of(key, path))
         return;
     make_parents(path);
-    snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
-    const int file = mkostemp(temporary, O_CLOEXEC);
+    const int file = create_beside(path, temporary, sizeof temporary);
     if (file < 0)
         return;
     const cache_header header = {FORMAT_VERSION, strlen(key), binary->size,

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Never changed or freed once it is in a bucket, so lookups need no lock.
+// Never changed or freed once it is in a bucket, so lookups need no lock. A module has one of its
+// own, with no entry point, so that it is not lost if finding a kernel in it fails.
 typedef struct gpu_cached_kernel {
     gpu_kernel kernel;
     void *module, *function;
@@ -95,26 +96,36 @@ static fov_status load_module(fov_device *device, const gpu_kernel *kernel, void
     return status;
 }
 
+// Loads the module, or finds the kernel in one that is loaded, and keeps what it got.
+static fov_status add_entry(fov_device *device, const gpu_kernel *kernel,
+                            const gpu_cached_kernel *loaded)
+{
+    gpu_cached_kernel *_Atomic *bucket = &device->kernels[bucket_of(kernel)];
+    gpu_cached_kernel *added = malloc(sizeof *added);
+    if (!added)
+        return FAIL(FOV_ERR_MEMORY, "out of memory for the kernel cache");
+    *added = (gpu_cached_kernel){*kernel, loaded ? loaded->module : NULL, .next = *bucket};
+    if (!loaded)
+        added->kernel.entry = NULL;
+    const fov_status status =
+        loaded ? device->backend->find(device, added->module, kernel->entry, &added->function)
+               : load_module(device, kernel, &added->module);
+    if (status == FOV_OK)
+        *bucket = added;
+    else
+        free(added);
+    return status;
+}
+
 // Needs the compile lock. Another thread may have added the kernel while this one waited for it.
 static fov_status add_to_cache(fov_device *device, const gpu_kernel *kernel)
 {
     const gpu_cached_kernel *nearest = find_nearest(device, kernel);
     if (nearest && nearest->kernel.entry == kernel->entry)
         return FOV_OK;
-
-    gpu_cached_kernel entry = {.kernel = *kernel, .next = device->kernels[bucket_of(kernel)]};
-    if (nearest)
-        entry.module = nearest->module;
-    else
-        TRY(load_module(device, kernel, &entry.module));
-    TRY(device->backend->find(device, entry.module, kernel->entry, &entry.function));
-
-    gpu_cached_kernel *added = malloc(sizeof *added);
-    if (!added)
-        return FAIL(FOV_ERR_MEMORY, "out of memory for the kernel cache");
-    *added = entry;
-    device->kernels[bucket_of(kernel)] = added;
-    return FOV_OK;
+    if (!nearest)
+        TRY(add_entry(device, kernel, NULL));
+    return add_entry(device, kernel, find_nearest(device, kernel));
 }
 
 fov_status fov_gpu_launch(fov_queue *queue, const gpu_kernel *kernel, const fov_grid *grid,

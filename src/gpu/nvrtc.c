@@ -1,30 +1,14 @@
 #include "gpu/nvrtc.h"
 
 #include "gpu/library.h"
+#include "gpu/nvrtc_api.h"
+#include "gpu/nvrtc_record.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-// clang-format off
-#define NVRTC_API(X)                                                                               \
-    X(int, nvrtcVersion, (int *major, int *minor))                                                 \
-    X(const char *, nvrtcGetErrorString, (int result))                                             \
-    X(int, nvrtcGetNumSupportedArchs, (int *count))                                                \
-    X(int, nvrtcGetSupportedArchs, (int *capabilities))                                            \
-    X(int, nvrtcCreateProgram, (void **program, const char *source, const char *name, int headers, \
-                                const char *const *texts, const char *const *names))               \
-    X(int, nvrtcDestroyProgram, (void **program))                                                  \
-    X(int, nvrtcCompileProgram, (void *program, int count, const char *const *options))            \
-    X(int, nvrtcGetProgramLogSize, (void *program, size_t *size))                                  \
-    X(int, nvrtcGetProgramLog, (void *program, char *log))                                         \
-    X(int, nvrtcGetCUBINSize, (void *program, size_t *size))                                       \
-    X(int, nvrtcGetCUBIN, (void *program, char *code))                                             \
-    X(int, nvrtcGetPTXSize, (void *program, size_t *size))                                         \
-    X(int, nvrtcGetPTX, (void *program, char *code))
-// clang-format on
 
 enum {
     MAX_CAPABILITIES = 128
@@ -35,7 +19,7 @@ static struct {
 } nvrtc;
 
 static pthread_mutex_t load_lock = PTHREAD_MUTEX_INITIALIZER;
-static bool loaded;
+static int loaded_version;
 
 // NVRTC opens its built-ins by name alone, so outside the library path it needs them loaded.
 static void load_builtins_beside(const char *file)
@@ -57,7 +41,10 @@ static fov_status open_library(int driver_major)
     const char *named = getenv("FOVEAL_NVRTC");
     if (named && *named) {
         if (fov_library_load(named, names, &nvrtc) != FOV_OK)
-            return FAIL(FOV_ERR_UNAVAILABLE, "FOVEAL_NVRTC: %s", fov_last_error());
+            return FAIL(FOV_ERR_UNAVAILABLE,
+                        "FOVEAL_NVRTC: %s; unset it, or name the libnvrtc.so of NVIDIA's "
+                        "cuda-nvrtc package",
+                        fov_last_error());
         load_builtins_beside(named);
         return FOV_OK;
     }
@@ -74,18 +61,30 @@ static fov_status open_library(int driver_major)
                 driver_major);
 }
 
+static fov_status open_and_record(int driver_major)
+{
+    TRY(open_library(driver_major));
+    int major = 0, minor = 0;
+    nvrtc.nvrtcVersion(&major, &minor);
+    loaded_version = 1000 * major + 10 * minor;
+    Dl_info library;
+    if (dladdr((void *)nvrtc.nvrtcVersion, &library))
+        fov_nvrtc_record(driver_major, library.dli_fname, loaded_version);
+    return FOV_OK;
+}
+
 fov_status fov_nvrtc_load(int driver_major, int *version)
 {
     pthread_mutex_lock(&load_lock);
-    const fov_status status = loaded ? FOV_OK : open_library(driver_major);
-    loaded = status == FOV_OK;
+    const fov_status status = loaded_version ? FOV_OK : open_and_record(driver_major);
+    *version = loaded_version;
     pthread_mutex_unlock(&load_lock);
-    TRY(status);
+    return status;
+}
 
-    int major = 0, minor = 0;
-    nvrtc.nvrtcVersion(&major, &minor);
-    *version = 1000 * major + 10 * minor;
-    return FOV_OK;
+fov_status fov_nvrtc_find(int driver_major, int *version)
+{
+    return fov_nvrtc_recall(driver_major, version) ? FOV_OK : fov_nvrtc_load(driver_major, version);
 }
 
 // The newest capability that the compiler knows and the device can run, or 0.
@@ -113,13 +112,18 @@ static fov_status fetch(void *program, int (*get_size)(void *, size_t *),
     return FOV_OK;
 }
 
+static fov_status status_of(int result)
+{
+    return result == NVRTC_ERROR_OUT_OF_MEMORY ? FOV_ERR_MEMORY : FOV_ERR_DRIVER;
+}
+
 static fov_status report_log(void *program, int result)
 {
     fov_bytes log;
     TRY(fetch(program, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog, &log));
     fov_set_error("%s: %s", nvrtc.nvrtcGetErrorString(result), (const char *)log.data);
     free(log.data);
-    return FOV_ERR_DRIVER;
+    return status_of(result);
 }
 
 fov_status fov_nvrtc_compile(const char *source, int capability, fov_bytes *binary)
@@ -136,7 +140,7 @@ fov_status fov_nvrtc_compile(const char *source, int capability, fov_bytes *bina
     void *program;
     int result = nvrtc.nvrtcCreateProgram(&program, source, "kernel", 0, NULL, NULL);
     if (result)
-        return FAIL(FOV_ERR_DRIVER, "%s", nvrtc.nvrtcGetErrorString(result));
+        return FAIL(status_of(result), "%s", nvrtc.nvrtcGetErrorString(result));
     result = nvrtc.nvrtcCompileProgram(program, COUNT_OF(options), options);
 
     fov_status status;

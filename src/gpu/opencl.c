@@ -1,11 +1,13 @@
 // The OpenCL 1.2 back end.
 #include "core/buffer.h"
+#include "core/machine.h"
 #include "gpu/library.h"
 #include "gpu/opencl_api.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define OPTIONS "-cl-std=CL1.2 -w"
 #define EXACT_OPTIONS OPTIONS " -cl-fp32-correctly-rounded-divide-sqrt"
@@ -14,6 +16,7 @@
 enum {
     MAX_PLATFORMS = 16,
     MAX_DEVICES = 64,
+    ANSWER_MILLISECONDS = 3000,
 };
 
 // Bytes on their way to the device, which the driver may read until the event.
@@ -70,6 +73,13 @@ static void add_devices(void *const *platforms, unsigned platform_count, uint64_
     }
 }
 
+static int progress_of(void *event)
+{
+    int progress = CL_COMPLETE + 1;
+    cl.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress, &progress, NULL);
+    return progress;
+}
+
 static fov_status start_driver(void)
 {
     static const char *const names[] = {OPENCL_API(LIBRARY_NAME) NULL};
@@ -113,15 +123,57 @@ static uint64_t query(void *id, unsigned which)
     return value;
 }
 
+// If the parent started a driver through another library, its threads are gone, and waiting for
+// any work would never end. Releasing the queue might wait too, so only one that answers is freed.
+static fov_status check_answers(void *id, void *context)
+{
+    static int zero;
+    int result;
+    void *event, *queue = cl.clCreateCommandQueue(context, id, 0, &result);
+    TRY(check(result, "create a queue"));
+    void *word = cl.clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof zero, NULL, &result);
+    TRY(check(result, "allocate memory"));
+    TRY(check(cl.clEnqueueWriteBuffer(queue, word, false, 0, sizeof zero, &zero, 0, NULL, &event),
+              "copy"));
+    cl.clFlush(queue);
+    for (int waited = 0; progress_of(event) > CL_COMPLETE; waited++) {
+        if (waited == ANSWER_MILLISECONDS)
+            return FAIL(FOV_ERR_DRIVER, "OpenCL does not answer");
+        usleep(1000);
+    }
+    cl.clReleaseEvent(event);
+    cl.clReleaseMemObject(word);
+    cl.clReleaseCommandQueue(queue);
+    return FOV_OK;
+}
+
+static fov_status create_context(int index, void **context)
+{
+    static fov_outcome verdicts[MAX_DEVICES];  // So that only the first caller waits.
+    TRY(fov_outcome_report(&verdicts[index]));
+    void *id = device_ids[index];
+    int result;
+    *context = cl.clCreateContext(NULL, 1, &id, NULL, NULL, &result);
+    const fov_status status = check(result, "open the device");
+    if (!fov_machine_is_forked() || (status == FOV_OK && check_answers(id, *context) == FOV_OK))
+        return status;
+    fov_outcome_keep(&verdicts[index],
+                     FAIL(FOV_ERR_UNAVAILABLE, "%s; opencl " FOV_FORK_ADVICE, fov_last_error()));
+    return FOV_ERR_UNAVAILABLE;
+}
+
 static fov_status opencl_open(fov_device *device)
 {
     void *id = device_ids[device->index];
-    int result;
-    void *context = cl.clCreateContext(NULL, 1, &id, NULL, NULL, &result);
-    TRY(check(result, "open the device"));
     opencl_state *state = malloc(sizeof *state);
     if (!state)
         return FAIL(FOV_ERR_MEMORY, "out of memory for a device");
+    void *context;
+    const fov_status status = create_context(device->index, &context);
+    if (status != FOV_OK) {
+        free(state);
+        return status;
+    }
     *state = (opencl_state){id, context, PTHREAD_MUTEX_INITIALIZER};
 
     char version[150] = "", driver[90] = "";
@@ -229,10 +281,7 @@ static void free_delivered(parcel **link)
 {
     while (*link) {
         parcel *each = *link;
-        int progress = CL_COMPLETE + 1;
-        cl.clGetEventInfo(each->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof progress,
-                          &progress, NULL);
-        if (progress > CL_COMPLETE) {
+        if (progress_of(each->event) > CL_COMPLETE) {
             link = &each->next;
             continue;
         }
@@ -274,8 +323,8 @@ static fov_status build(const fov_device *device, void *program)
     const opencl_state *state = device->state;
     const int result =
         cl.clBuildProgram(program, 1, &state->id, device->compile_options, NULL, NULL);
-    if (result == 0)
-        return FOV_OK;
+    if (result == 0 || result == CL_OUT_OF_HOST_MEMORY)
+        return check(result, "build a kernel");
     size_t size = 0;
     cl.clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(1, size + 1);
