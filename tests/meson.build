@@ -1,11 +1,17 @@
+test_headers = include_directories('.')
+subdir('mocks')
+subdir('workloads')
+
 harness = files(
   'harness/elements.c',
+  'harness/errand.c',
   'harness/fake_device.c',
   'harness/images.c',
   'harness/launch_list.c',
   'harness/nvrtc_device.c',
   'harness/process.c',
   'harness/runner.c',
+  'harness/scarcity.c',
   'harness/scene.c',
   'harness/targets.c',
 )
@@ -46,6 +52,7 @@ subdir('c/integral')
 subdir('c/layout')
 subdir('c/match')
 subdir('c/preprocess')
+subdir('c/process')
 subdir('c/warp')
 
 cases += custom_target(
@@ -56,5 +63,19 @@ cases += custom_target(
   command: [embed_kernels, meson.project_source_root() / 'src', '@OUTPUT@', '@DEPFILE@', '@INPUT@'],
 )
 
-foveal_tests = executable('foveal-tests', harness, cases, dependencies: foveal_internal_dep)
+# For harness/scarcity.c.
+wraps = []
+foreach name : ['malloc', 'calloc', 'aligned_alloc', 'posix_memalign', 'realloc', 'free', 'asprintf',
+                'open_memstream', 'pthread_create']
+  wraps += '-Wl,--wrap=' + name
+endforeach
+
+foveal_tests = executable(
+  'foveal-tests',
+  harness,
+  cases,
+  dependencies: [workloads_dep, foveal_internal_dep],
+  link_args: wraps,
+  link_depends: [mocks, libfoveal.get_shared_lib()],  # Tests open them.
+)
 test('library', foveal_tests, timeout: 1800)

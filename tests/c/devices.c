@@ -1,4 +1,5 @@
-#include "harness/process.h"
+#include "core/machine.h"
+#include "harness/harness.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -37,7 +38,8 @@ TEST(device_auto_is_cuda_then_an_opencl_gpu_then_the_cpu)
 {
     fov_device *expected;
     if (fov_device_get("cuda", &expected) != FOV_OK &&
-        (fov_device_get("opencl", &expected) != FOV_OK || !fov_device_describe(expected)->is_gpu))
+        (!fov_machine_has_gpu() || fov_device_get("opencl", &expected) != FOV_OK ||
+         !fov_device_describe(expected)->is_gpu))
         expected = named("cpu");
     REQUIRE(named("auto") == expected && named(NULL) == expected);
 }
@@ -53,29 +55,4 @@ TEST(device_name_that_is_malformed_is_refused_in_one_line)
     }
     REQUIRE_ERROR(fov_device_get("cpu:4294967296", &device), FOV_ERR_UNAVAILABLE, "the last is");
     REQUIRE_ERROR(fov_device_count("metal", &(int){0}), FOV_ERR_ARGUMENT, "backend: 'metal'");
-}
-
-typedef struct inherited {
-    fov_queue *queue;
-    fov_image image;
-} inherited;
-
-static bool gpu_refuses_and_lets_go(void *context)
-{
-    inherited *from_parent = context;
-    fov_image *image = &from_parent->image;
-    const bool refused =
-        fov_convert(from_parent->queue, image, 2, 0, image, NULL) == FOV_ERR_UNAVAILABLE &&
-        strstr(fov_last_error(), "after fork");
-    fov_image_release(image);
-    fov_queue_destroy(&from_parent->queue);
-    return refused;
-}
-
-TEST_TARGETS(device_in_a_forked_child_refuses_rather_than_hangs)
-{
-    if (fov_queue_is_cpu(t->queue))
-        return;
-    inherited things = {t->queue, random_roi(t, (shape){8, 8, 1, 1}, FOV_U8)};
-    REQUIRE(holds_in_child(gpu_refuses_and_lets_go, &things));
 }

@@ -1,54 +1,26 @@
-// FOVEAL_ISA and FOVEAL_THREADS. The library reads them once, so each check needs a new process:
-// this program again, told by a variable to report its settings and stop.
+// FOVEAL_ISA and FOVEAL_THREADS. The library reads them once, so each check needs a new process.
+#include "harness/errand.h"
 #include "harness/process.h"
 
 #include <sched.h>
-#include <spawn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#define REPORT_VARIABLE "FOVEAL_TESTS_REPORT_TO"
-
-__attribute__((constructor)) static void report_if_asked(void)
+ERRAND(report_settings)
 {
-    const char *path = getenv(REPORT_VARIABLE);
-    FILE *file = path ? fopen(path, "we") : NULL;
-    if (file) {
-        uint8_t pixel = 1;
-        const fov_image image = fov_image_wrap(&pixel, 1, 1, 1, FOV_U8, 0);
-        if (fov_convert(NULL, &image, 2, 0, &image, NULL) == FOV_OK)
-            fprintf(file, "isa %s, threads %d.", fov_cpu_isa(), fov_cpu_threads());
-        else
-            fputs(fov_last_error(), file);
-        fclose(file);
-    }
-    if (path)
-        _exit(EXIT_SUCCESS);
+    uint8_t pixel = 1;
+    const fov_image image = fov_image_wrap(&pixel, 1, 1, 1, FOV_U8, 0);
+    if (fov_convert(NULL, &image, 2, 0, &image, NULL) == FOV_OK)
+        printf("isa %s, threads %d.", fov_cpu_isa(), fov_cpu_threads());
+    else
+        printf("%s", fov_last_error());
 }
 
 static void require_report(const char *isa, const char *threads, const char *expected)
 {
-    char path[4096], report[FOV_MESSAGE_SIZE] = "", program[4096] = "";
-    snprintf(path, sizeof path, "%s/report", temporary_folder());
-    set_variable(REPORT_VARIABLE, path);
     set_variable("FOVEAL_ISA", isa);
     set_variable("FOVEAL_THREADS", threads);
-    pid_t child;
-    int status;
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0 ||
-        posix_spawn(&child, program, NULL, NULL, (char *[]){program, NULL}, environ) != 0 ||
-        waitpid(child, &status, 0) != child || WEXITSTATUS(status) == 127)
-        skip_test("this program cannot start itself, as under an emulator");
-
-    FILE *file = fopen(path, "re");
-    REQUIRE(file);
-    const bool read = fgets(report, sizeof report, file);
-    fclose(file);
-    if (!read || !strstr(report, expected))
-        FAIL_TEST("wanted '%s', got '%s'", expected, report);
+    require_output(&report_settings, "", expected);
 }
 
 TEST(environment_chooses_the_instruction_set_and_threads)

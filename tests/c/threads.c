@@ -99,21 +99,11 @@ static void *keep_pool_busy(void *stop)
     return NULL;
 }
 
-static bool can_start_a_thread(void *unused)
-{
-    (void)unused;
-    atomic_bool stop = true;
-    pthread_t thread;
-    return pthread_create(&thread, NULL, keep_pool_busy, &stop) == 0 &&
-           pthread_join(thread, NULL) == 0;
-}
-
 TEST(threads_start_again_in_a_child_forked_at_any_moment)
 {
     REQUIRE_OK(fov_cpu_set_threads(3));
     REQUIRE(many_jobs_run_right());
-    if (!holds_in_child(can_start_a_thread, NULL))
-        skip_test("no thread can start after fork, as under qemu or ThreadSanitizer");
+    skip_unless_threads_survive_fork();
     bool held = holds_in_child(pool_has_live_workers, NULL);
 
     atomic_bool stop = false;

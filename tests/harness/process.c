@@ -26,6 +26,24 @@ bool holds_in_child(bool (*check)(void *context), void *context)
     return WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS;
 }
 
+static void *do_nothing(void *unused)
+{
+    return unused;
+}
+
+static bool can_start_a_thread(void *unused)
+{
+    pthread_t thread;
+    return pthread_create(&thread, NULL, do_nothing, unused) == 0 &&
+           pthread_join(thread, NULL) == 0;
+}
+
+void skip_unless_threads_survive_fork(void)
+{
+    if (!holds_in_child(can_start_a_thread, NULL))
+        skip_test("no thread can start after fork, as under qemu or ThreadSanitizer");
+}
+
 typedef struct variable {
     const char *name, *value;
 } variable;

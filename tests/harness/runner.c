@@ -4,6 +4,8 @@
 // A case is written "[TARGET TEST DEPTH ROUND]", as --list-launches prints it.
 #include "harness/runner.h"
 
+#include "harness/errand.h"
+
 #include <inttypes.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -216,8 +218,19 @@ static bool has_target(const char *name)
     return false;
 }
 
+static int run_as_errand(const char *name, const char *argument)
+{
+    switch (setjmp(case_end)) {
+    case FAILED: printf("%s", reason); return EXIT_FAILURE;
+    case SKIPPED: printf("%s", reason); return ERRAND_SKIPPED;
+    default: serve_errand(name, argument); return EXIT_SUCCESS;
+    }
+}
+
 int main(int argc, char **argv)
 {
+    if (argc == 4 && !strcmp(argv[1], ERRAND_OPTION))
+        return run_as_errand(argv[2], argv[3]);
     setvbuf(stdout, NULL, _IOLBF, 0);
     target_count = find_targets(targets, MAX_TARGETS);
     printf("targets:");
