@@ -24,6 +24,7 @@ module_sources = files(
   'src/module.c',
   'src/ndarray.c',
   'src/operand.c',
+  'src/planes.c',
   'src/queues.c',
   'src/recipe.c',
   'src/report.c',

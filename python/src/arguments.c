@@ -25,6 +25,14 @@ int arg_int(py_call *call, const char *name)
     return given ? to_int(call, name, given) : 0;
 }
 
+int arg_at_least(py_call *call, const char *name, int least)
+{
+    const int value = arg_int(call, name);
+    if (value < least && !call->failed)
+        fail(call, PyExc_ValueError, "%s: is %d, but must be at least %d", name, value, least);
+    return value;
+}
+
 double to_double(py_call *call, const char *name, PyObject *given)
 {
     const double value = PyFloat_AsDouble(given);
@@ -37,13 +45,13 @@ double to_double(py_call *call, const char *name, PyObject *given)
     return 0;
 }
 
-double arg_real(py_call *call, const char *name)
+double arg_double(py_call *call, const char *name)
 {
     PyObject *given = arg_required(call, name);
     return given ? to_double(call, name, given) : 0;
 }
 
-double arg_double(py_call *call, const char *name, double fallback)
+double arg_double_or(py_call *call, const char *name, double fallback)
 {
     PyObject *given = arg_optional(call, name);
     return given ? to_double(call, name, given) : fallback;
@@ -141,6 +149,15 @@ fov_depth arg_dtype(py_call *call, const char *name)
     if (given && !depth_of_dtype(given, &depth))
         fail(call, PyExc_TypeError, "%s: %.60R is not " DTYPE_NAMES, name, given);
     return depth;
+}
+
+void *arg_capsule(py_call *call, const char *name, const char *kind)
+{
+    PyObject *given = arg_required(call, name);
+    void *pointer = given ? PyCapsule_GetPointer(given, kind) : NULL;
+    if (!pointer)
+        call->failed = true;
+    return pointer;
 }
 
 // NULL for anything but a string that C can hold whole.

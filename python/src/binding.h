@@ -127,9 +127,10 @@ typedef struct choice {
 
 int arg_int(py_call *call, const char *name);
 int arg_int_or(py_call *call, const char *name, int fallback);
+int arg_at_least(py_call *call, const char *name, int least);
 bool arg_bool(py_call *call, const char *name, bool fallback);
-double arg_real(py_call *call, const char *name);
-double arg_double(py_call *call, const char *name, double fallback);
+double arg_double(py_call *call, const char *name);
+double arg_double_or(py_call *call, const char *name, double fallback);
 size_2d arg_size(py_call *call, const char *name);  // None is 0x0, as in cv2.
 size_2d arg_optional_size(py_call *call, const char *name);
 point_2d arg_point(py_call *call, const char *name, point_2d fallback);
@@ -140,6 +141,7 @@ void arg_hint(py_call *call);  // cv2's leave to approximate, which we never tak
 int arg_cv_depth(py_call *call, const char *name);  // Gives NO_DEPTH for cv2's -1, or for none.
 fov_depth arg_dtype(py_call *call, const char *name);
 fov_channel_order arg_order(py_call *call, const char *name);
+void *arg_capsule(py_call *call, const char *name, const char *kind);
 fov_device *arg_device(py_call *call, const char *name);  // Falls back to "auto".
 
 // Options given by name, and by one of cv2's constants. The first choice is the fallback.
@@ -155,6 +157,8 @@ fov_border to_border(py_call *call, const char *name, int constant);
 // operand.c. None of these gives a NULL operand.
 const operand *arg_input(py_call *call, const char *name);
 const operand *to_input(py_call *call, const char *name, PyObject *given);  // given may be NULL.
+// For more inputs than a call has room for. The binding keeps this one, and must close it.
+void to_kept_input(py_call *call, const char *name, PyObject *given, operand *input);
 operand *arg_output(py_call *call, const char *name);
 operand *to_output(py_call *call, const char *name, PyObject *given);  // given may be NULL.
 operand *add_operand(py_call *call, const char *name);  // For an output that is no argument.

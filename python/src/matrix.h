@@ -13,4 +13,7 @@ typedef struct host_matrix {
 host_matrix to_matrix(py_call *call, const char *name, PyObject *given);
 void matrix_release(host_matrix *matrix);
 
+// The same for one of a known shape, in which axes of length 1 do not count. Gives the argument.
+PyObject *arg_matrix(py_call *call, const char *name, int rows, int columns, double *numbers);
+
 #endif

@@ -115,24 +115,29 @@ static void read_axes(array_layout *layout, const Py_ssize_t *shape, const Py_ss
         layout_pack(layout);
 }
 
+// Most arrays share NumPy's own object for their dtype, but an unpickled one has an equal of it.
+static bool find_depth(PyObject *dtype, fov_depth *depth)
+{
+    for (*depth = 0; (int)*depth < COUNT_OF(dtypes); ++*depth)
+        if (dtype == dtypes[*depth])
+            return true;
+    return depth_of_dtype(dtype, depth);
+}
+
 bool layout_of_ndarray(PyObject *object, array_layout *layout)
 {
     if (Py_TYPE(object) != numpy_api[NUMPY_ARRAY_TYPE])
         return false;
     const numpy_array *array = (const numpy_array *)object;
-    for (int depth = 0; depth < COUNT_OF(dtype_names); depth++) {
-        if (array->dtype != dtypes[depth])
-            continue;
-        layout->data = array->data;
-        layout->axes = array->axes;
-        layout->depth = (fov_depth)depth;
-        layout->has_depth = true;
-        layout->is_bool = false;
-        layout->read_only = !(array->flags & NUMPY_WRITEABLE);
-        read_axes(layout, array->shape, array->strides);
-        return true;
-    }
-    return false;
+    if (!find_depth(array->dtype, &layout->depth))
+        return false;
+    layout->data = array->data;
+    layout->axes = array->axes;
+    layout->has_depth = true;
+    layout->is_bool = false;
+    layout->read_only = !(array->flags & NUMPY_WRITEABLE);
+    read_axes(layout, array->shape, array->strides);
+    return true;
 }
 
 void layout_of_buffer(const Py_buffer *buffer, array_layout *layout)
@@ -207,21 +212,12 @@ PyObject *ndarray_create(fov_image *image, int axes)
     return array;
 }
 
-static PyObject *packed_as(PyObject *array, PyObject *dtype)
+PyObject *ndarray_of_doubles(PyObject *numbers)
 {
     PyObject *numpy = PyImport_ImportModule("numpy");
     PyObject *packed =
-        numpy ? PyObject_CallMethod(numpy, "require", "OOs", array, dtype, "CAE") : NULL;
+        numpy ? PyObject_CallMethod(numpy, "require", "OOs", numbers, dtypes[FOV_F64], "CAE")
+              : NULL;
     Py_XDECREF(numpy);
     return packed;
-}
-
-PyObject *ndarray_packed(PyObject *array)
-{
-    return packed_as(array, Py_None);
-}
-
-PyObject *ndarray_of_doubles(PyObject *numbers)
-{
-    return packed_as(numbers, dtypes[FOV_F64]);
 }

@@ -25,10 +25,7 @@ PyObject *shape_tuple(const fov_image *image, int axes);
 // A new uninitialised array of the image's shape and depth. Points the image at its pixels.
 PyObject *ndarray_create(fov_image *image, int axes);
 
-// A copy without gaps, and aligned to its elements.
-PyObject *ndarray_packed(PyObject *array);
-
-// Whatever NumPy can make numbers of, as such an array of float64.
+// Whatever NumPy can make numbers of, as a packed array of float64.
 PyObject *ndarray_of_doubles(PyObject *numbers);
 
 #endif

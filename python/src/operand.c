@@ -200,6 +200,15 @@ const operand *to_input(py_call *call, const char *name, PyObject *given)
     return input;
 }
 
+void to_kept_input(py_call *call, const char *name, PyObject *given, operand *input)
+{
+    py_call apart = *call;
+    apart.operands = input;
+    apart.operand_count = 0;
+    to_input(&apart, name, given);
+    call->failed = apart.failed;
+}
+
 const operand *arg_input(py_call *call, const char *name)
 {
     return to_input(call, name, arg_required(call, name));

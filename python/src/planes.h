@@ -11,7 +11,7 @@ typedef struct planes_shape {
 } planes_shape;
 
 // Views the given array, or makes one if that is NULL. With NO_DEPTH, a given one has any and a new
-// one is f32. Gives NULL on failure. Defined in bindings/preprocess.c, as is the next.
+// one is f32. Gives NULL on failure.
 operand *output_planes(py_call *call, PyObject *given, planes_shape shape, int depth);
 
 // What the caller gets. An Image has channels last, so it stays a batch of planes.

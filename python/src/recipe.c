@@ -57,13 +57,13 @@ void start_step(step *started, recipe *from)
 
 double arg_turn(py_call *call, const char *name)
 {
-    return arg_double(call, name, 0) != 0 ? 360 : RADIANS_IN_A_TURN;
+    return arg_double_or(call, name, 0) != 0 ? 360 : RADIANS_IN_A_TURN;
 }
 
 static double arg_number(py_call *call, const parameter *wanted)
 {
     if (wanted->optional)
-        return arg_double(call, wanted->name, wanted->fallback);
+        return arg_double_or(call, wanted->name, wanted->fallback);
     PyObject *given = arg_required(call, wanted->name);
     return given ? to_double(call, wanted->name, given) : 0;
 }

@@ -210,6 +210,8 @@ GREY = np.zeros((8, 8), "uint8")
         (lambda: cv.Laplacian(GREY, -1, ksize=-1), ValueError, "ksize"),
         (lambda: cv.filter2D(GREY, -1, np.ones((0, 3))), ValueError, "kernel"),
         (lambda: cv.filter2D(GREY, -1, "sharpen"), TypeError, "kernel"),
+        (lambda: cv.filter2D(GREY, -1, [[1, None]]), TypeError, "kernel"),
+        (lambda: cv.filter2D(GREY, -1, [["1", "2"]]), TypeError, "kernel"),
         (lambda: cv.sepFilter2D(GREY, -1, np.ones((2, 2)), [1]), ValueError, "kernelX"),
         (lambda: cv.erode(GREY, np.zeros((3, 3))), ValueError, "kernel"),
         (lambda: cv.erode(GREY, None, iterations=-1), ValueError, "iterations"),

@@ -1,3 +1,5 @@
+import pickle
+
 import cv2
 import numpy as np
 import pytest
@@ -159,6 +161,18 @@ def test_matrices_match_cv2(noise):
         assert_allclose(matrix, cv2.getPerspectiveTransform(*points), 1e-3)  # Which forms floats.
 
 
+@pytest.mark.parametrize("dtype", [*DTYPES, "int8", "int32", "int64", "float16", ">f8"])
+def test_a_matrix_may_have_any_dtype_and_layout(dtype):
+    matrix = np.array([[2, 1, 3], [1, 4, 5]], dtype) * (1 if dtype[0] == "u" else -1)
+    expected = cv2.invertAffineTransform(matrix.astype(float))
+    spaced = np.repeat(matrix, 2, axis=1)[:, ::2]
+    for form in (matrix, np.asfortranarray(matrix), spaced, matrix[:, None], list(matrix)):
+        assert_allclose(cv.invertAffineTransform(form), expected, 1e-6)
+    unpickled = cv.invertAffineTransform(pickle.loads(pickle.dumps(matrix, protocol=4)))
+    assert_allclose(unpickled, expected, 1e-6)
+    assert unpickled.dtype == ("float32" if dtype == "float32" else "float64")
+
+
 IMAGE, LINE = np.zeros((4, 4), "uint8"), [[0, 0], [1, 1], [2, 2], [5, 1]]
 
 
@@ -171,6 +185,8 @@ IMAGE, LINE = np.zeros((4, 4), "uint8"), [[0, 0], [1, 1], [2, 2], [5, 1]]
         (lambda: cv.warpAffine(IMAGE, MATRIX, SIZE), ValueError, "M: must be 2x3"),
         (lambda: cv.warpPerspective(IMAGE, None, SIZE), TypeError, "M: must be 3x3"),
         (lambda: cv.warpAffine(IMAGE, ["abc", "def"], SIZE), ValueError, "M: must be 2x3"),
+        (lambda: cv.warpAffine(IMAGE, [[1, 0, None]] * 2, SIZE), ValueError, "M: must be 2x3"),
+        (lambda: cv.warpAffine(IMAGE, MATRIX[:, :2], SIZE), ValueError, "M: must be 2x3"),
         (lambda: cv.warpAffine(IMAGE, MATRIX[:2], SIZE, flags=6), ValueError, "flags:"),
         (lambda: cv.warpAffine(IMAGE, MATRIX[:2], SIZE, flags=33), NotImplementedError, "flags:"),
         (lambda: cv.warpAffine(IMAGE, MATRIX[:2], SIZE, hint=3), NotImplementedError, "hint:"),

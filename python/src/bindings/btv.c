@@ -57,7 +57,7 @@ BINDING(btv_gradient, "src, kernel_size=7, alpha=0.7, dst=None",
 {
     const operand *src = arg_input(call, "src");
     const int kernel_size = arg_int_or(call, "kernel_size", 7);
-    const double alpha = arg_double(call, "alpha", 0.7);
+    const double alpha = arg_double_or(call, "alpha", 0.7);
     operand *dst = arg_output(call, "dst");
     if (!args_end(call) || !output_like(call, dst, src, FOV_F32))
         return NULL;

@@ -9,15 +9,6 @@
 #define MODEL_CAPSULE "foveal.cascade"
 #define DETECTOR_CAPSULE "foveal.detector"
 
-static void *arg_capsule(py_call *call, const char *name, const char *kind)
-{
-    PyObject *given = arg_required(call, name);
-    void *pointer = given ? PyCapsule_GetPointer(given, kind) : NULL;
-    if (!pointer)
-        call->failed = true;
-    return pointer;
-}
-
 static void release_model(PyObject *capsule)
 {
     fov_cascade *model = PyCapsule_GetPointer(capsule, MODEL_CAPSULE);
@@ -83,7 +74,7 @@ BINDING(detector_run,
     fov_detect_params params = {.size = sizeof params, .has_threshold = true};
     fov_detector *detector = arg_capsule(call, "detector", DETECTOR_CAPSULE);
     const operand *image = arg_input(call, "image");
-    params.threshold = arg_double(call, "threshold", NAN);
+    params.threshold = arg_double_or(call, "threshold", NAN);
     params.min_height = arg_height(call, "min_height");
     params.max_height = arg_height(call, "max_height");
     PyObject *mask = arg_optional(call, "roi");

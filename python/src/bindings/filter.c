@@ -46,9 +46,9 @@ BINDING(GaussianBlur, "src, ksize, sigmaX, dst=None, sigmaY=0.0, borderType=4, h
 {
     filtering f = start(call, false);
     const size_2d size = arg_size(call, "ksize");
-    const double sigma_x = arg_real(call, "sigmaX");
+    const double sigma_x = arg_double(call, "sigmaX");
     f.dst = arg_output(call, "dst");
-    const double sigma_y = arg_double(call, "sigmaY", 0);
+    const double sigma_y = arg_double_or(call, "sigmaY", 0);
     f.params.border = arg_border(call, "borderType");
     arg_hint(call);
     if (!ready(call, &f))
@@ -89,7 +89,7 @@ static PyObject *correlate(py_call *call, filtering *f, const host_matrix *first
 {
     f->dst = arg_output(call, "dst");
     f->params.anchor = arg_anchor(call, f->anchor);
-    const double delta = arg_double(call, "delta", 0);
+    const double delta = arg_double_or(call, "delta", 0);
     f->params.border = arg_border(call, "borderType");
     if (!ready(call, f))
         return NULL;
@@ -138,7 +138,7 @@ static PyObject *derivative(py_call *call, bool has_orders, int size)
     const int dx = has_orders ? arg_int(call, "dx") : 0, dy = has_orders ? arg_int(call, "dy") : 0;
     f.dst = arg_output(call, "dst");
     size = size ? arg_int_or(call, "ksize", size) : FOV_SCHARR;
-    const double scale = arg_double(call, "scale", 1), delta = arg_double(call, "delta", 0);
+    const double scale = arg_double_or(call, "scale", 1), delta = arg_double_or(call, "delta", 0);
     f.params.border = arg_border(call, "borderType");
     if (!ready(call, &f))
         return NULL;
@@ -262,7 +262,7 @@ static int bounded(int side)
 BINDING(getGaussianKernel, "ksize, sigma, ktype=6", "A column of weights that add up to 1.")
 {
     const int size = arg_int(call, "ksize");
-    const double sigma = arg_real(call, "sigma");
+    const double sigma = arg_double(call, "sigma");
     const fov_depth depth = arg_weight_depth(call, FOV_F64);
     operand *exact = add_operand(call, "kernel");
     if (!args_end(call) || !output_sized(call, exact, (size_2d){1, bounded(size)}, 1, FOV_F64))

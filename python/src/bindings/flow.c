@@ -30,21 +30,19 @@ enum {
 
 int arg_count_from(py_call *call, const char *name, int least)
 {
-    const int count = arg_int(call, name);
-    if (!call->failed && count < least)
-        fail(call, PyExc_ValueError, "%s: %d is less than %d", name, count, least);
+    const int count = arg_at_least(call, name, least);
     return count ? count : FOV_EXACTLY_ZERO;
 }
 
 fov_flow_farneback_params arg_farneback(py_call *call)
 {
     fov_flow_farneback_params params = {.size = sizeof params};
-    params.pyr_scale = arg_real(call, "pyr_scale");
+    params.pyr_scale = arg_double(call, "pyr_scale");
     params.levels = arg_count_from(call, "levels", 0);
     params.winsize = arg_count_from(call, "winsize", 1);
     params.iterations = arg_count_from(call, "iterations", 0);
     params.poly_n = arg_count_from(call, "poly_n", 1);
-    params.poly_sigma = arg_real(call, "poly_sigma");
+    params.poly_sigma = arg_double(call, "poly_sigma");
     const int flags = arg_int(call, "flags");
     if (!call->failed && flags & ~(CV_USE_INITIAL_FLOW | CV_FARNEBACK_GAUSSIAN))
         fail(call, PyExc_ValueError,

@@ -14,9 +14,9 @@ static PyObject *multiply(py_call *call, bool has_engine)
         {"auto", FOV_GEMM_AUTO}, {"own", FOV_GEMM_OWN}, {"blas", FOV_GEMM_BLAS}, {0}};
     static const char *const names[] = {"a", "src1", "b", "src2", "c", "src3", NULL};
     const operand *a = arg_input(call, "src1"), *b = arg_input(call, "src2");
-    const double alpha = has_engine ? arg_double(call, "alpha", 1) : arg_real(call, "alpha");
+    const double alpha = has_engine ? arg_double_or(call, "alpha", 1) : arg_double(call, "alpha");
     PyObject *given = has_engine ? arg_optional(call, "src3") : arg_required(call, "src3");
-    const double beta = has_engine ? arg_double(call, "beta", 0) : arg_real(call, "beta");
+    const double beta = has_engine ? arg_double_or(call, "beta", 0) : arg_double(call, "beta");
     const operand *c =
         given && given != Py_None && beta != 0 ? to_input(call, "src3", given) : NULL;
     operand *dst = arg_output(call, "dst");

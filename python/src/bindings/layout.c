@@ -21,14 +21,6 @@ static bool output_of_size(py_call *call, operand *dst, const operand *src, int6
                         src->image.depth);
 }
 
-static int arg_at_least(py_call *call, const char *name, int least)
-{
-    const int value = arg_int(call, name);
-    if (value < least && !call->failed)
-        fail(call, PyExc_ValueError, "%s: is %d, but must be at least %d", name, value, least);
-    return value;
-}
-
 BINDING(flip, "src, flipCode, dst=None",
         "src upside down if flipCode is 0, mirrored if it is positive, and both if negative.\n\n"
         "dst may be src.")

@@ -63,12 +63,6 @@ static PyObject *threshold_automatically(py_call *call, const step *asked, int t
     return both;
 }
 
-static double arg_required_double(py_call *call, const char *name)
-{
-    PyObject *given = arg_required(call, name);
-    return given ? to_double(call, name, given) : 0;
-}
-
 BINDING(threshold, "src, thresh, maxval, type, dst=None",
         "The threshold that was used, and src after it.\n\n"
         "type is such as THRESH_BINARY, plus THRESH_OTSU or THRESH_TRIANGLE to choose the "
@@ -80,8 +74,8 @@ BINDING(threshold, "src, thresh, maxval, type, dst=None",
                                {"threshold_tozero"},
                                {"threshold_tozero_inv"}};
     PyObject *src = arg_required(call, "src");
-    const double level = arg_required_double(call, "thresh");
-    const double high = arg_required_double(call, "maxval");
+    const double level = arg_double(call, "thresh");
+    const double high = arg_double(call, "maxval");
     const int type = arg_int(call, "type");
     PyObject *dst = arg_optional(call, "dst");
     if (!args_end(call))
@@ -136,8 +130,8 @@ BINDING(normalize, "src, dst=None, alpha=1.0, beta=0.0, norm_type=4, dtype=-1, m
     start_step(&asked, &own);
     add_term(&asked, "src", arg_required(call, "src"));
     asked.dst = arg_optional(call, "dst");
-    asked.numbers[0] = arg_double(call, "alpha", 1);
-    asked.numbers[1] = arg_double(call, "beta", 0);
+    asked.numbers[0] = arg_double_or(call, "alpha", 1);
+    asked.numbers[1] = arg_double_or(call, "beta", 0);
     const fov_reduction kind = arg_cv_choice(call, "norm_type", norms);
     asked.depth = arg_cv_depth(call, "dtype");
     asked.mask.given = arg_optional(call, "mask");

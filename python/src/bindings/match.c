@@ -1,6 +1,5 @@
 // The searches that foveal.Matcher and foveal.cv.BFMatcher are made of.
 #include "binding.h"
-#include "bindings/dmatch.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,11 +21,8 @@ typedef struct search {
 
 static const fov_image *open_input(py_call *call, search *job, const char *name, PyObject *given)
 {
-    py_call apart = *call;
-    apart.operands = &job->operands[job->opened++];
-    apart.operand_count = 0;
-    const operand *input = to_input(&apart, name, given);
-    call->failed = apart.failed;
+    operand *input = &job->operands[job->opened++];
+    to_kept_input(call, name, given, input);
     return &input->image;
 }
 
@@ -85,7 +81,7 @@ static PyObject *find_nearest(py_call *call, search *job)
     PyObject *radius = arg_optional(call, "radius");
     job->params.has_radius = radius != NULL;
     job->params.radius = radius ? (float)to_double(call, "radius", radius) : 0;
-    job->params.ratio = (float)arg_double(call, "ratio", 0);
+    job->params.ratio = (float)arg_double_or(call, "ratio", 0);
     job->params.cross_check = arg_bool(call, "cross_check", false);
     const bool flat = arg_bool(call, "flat", false);
     operand *indices = add_operand(call, "indices"), *distances = add_operand(call, "distances");
@@ -131,7 +127,7 @@ static PyObject *copy_row(py_call *call, const char *name, const fov_image *row)
 
 static PyObject *find_within(py_call *call, const search *job, fov_matches *found)
 {
-    const float radius = (float)arg_double(call, "radius", NAN);
+    const float radius = (float)arg_double_or(call, "radius", NAN);
     if (!args_end(call))
         return NULL;
     RUN(call, fov_match_radius(call->queue, &job->query->image, job->train, job->sets, radius,
@@ -151,80 +147,4 @@ BINDING(match_within, "query, train, masks, norm, radius",
     PyObject *returned = find_within(call, &job, &found);
     fov_matches_release(&found);
     return end_search(&job, returned);
-}
-
-BINDING(match_class, "", "The class of a match, for foveal.cv.")
-{
-    return args_end(call) ? Py_XNewRef((PyObject *)dmatch_type()) : NULL;
-}
-
-// Lists of matches end to end, as Python's bytes.
-typedef struct match_arrays {
-    const int32_t *starts, *indices, *set_starts;
-    const float *distances;
-    Py_ssize_t sets;
-} match_arrays;
-
-static const void *arg_words(py_call *call, const char *name, Py_ssize_t *count)
-{
-    PyObject *given = arg_required(call, name);
-    if (given && !PyBytes_Check(given))
-        fail_for_type(call, name, given, "bytes");
-    *count = call->failed ? 0 : PyBytes_Size(given) / (Py_ssize_t)sizeof(int32_t);
-    return call->failed ? NULL : PyBytes_AsString(given);
-}
-
-// The last set that starts at or before the index, which skips sets without rows.
-static int set_of(const match_arrays *arrays, int32_t index)
-{
-    Py_ssize_t low = 0, high = arrays->sets;
-    while (high - low > 1) {
-        const Py_ssize_t middle = (low + high) / 2;
-        *(arrays->set_starts[middle] <= index ? &low : &high) = middle;
-    }
-    return (int)low;
-}
-
-static PyObject *objects_of_query(const match_arrays *arrays, PyTypeObject *type, int query)
-{
-    const int32_t first = arrays->starts[query];
-    int32_t count = arrays->starts[query + 1] - first;
-    while (count > 0 && arrays->indices[first + count - 1] < 0)
-        count--;
-    PyObject *list = PyTuple_New(count);
-    for (int32_t n = 0; list && n < count; n++) {
-        const int32_t index = arrays->indices[first + n], set = set_of(arrays, index);
-        PyObject *match = dmatch_create(type, query, index - arrays->set_starts[set], set,
-                                        arrays->distances[first + n]);
-        if (!match || PyTuple_SetItem(list, n, match) < 0)
-            Py_CLEAR(list);
-    }
-    return list;
-}
-
-BINDING(match_objects, "starts, indices, distances, set_starts",
-        "A tuple of matches for each query, without those of index -1, from the arrays' bytes.")
-{
-    match_arrays arrays;
-    Py_ssize_t starts, indices, distances;
-    arrays.starts = arg_words(call, "starts", &starts);
-    arrays.indices = arg_words(call, "indices", &indices);
-    arrays.distances = arg_words(call, "distances", &distances);
-    arrays.set_starts = arg_words(call, "set_starts", &arrays.sets);
-    PyTypeObject *type = args_end(call) ? dmatch_type() : NULL;
-    if (!type)
-        return NULL;
-    bool fit = starts > 0 && starts <= INT32_MAX && arrays.sets > 0 && distances == indices;
-    for (Py_ssize_t i = 0; fit && i < starts; i++)
-        fit = arrays.starts[i] >= (i ? arrays.starts[i - 1] : 0) && arrays.starts[i] <= indices;
-    if (!fit)
-        return fail(call, PyExc_ValueError, "starts: do not fit the other arrays");
-
-    PyObject *lists = PyTuple_New(starts - 1);
-    for (int query = 0; lists && query < starts - 1; query++) {
-        PyObject *list = objects_of_query(&arrays, type, query);
-        if (!list || PyTuple_SetItem(lists, query, list) < 0)
-            Py_CLEAR(lists);
-    }
-    return lists;
 }

@@ -67,7 +67,7 @@ BINDING(divide, "src1=None, src2=None, dst=None, scale=1.0, dtype=-1",
     PyObject *dividend = arg_optional(call, "src1"), *one = NULL;
     PyObject *divisor = arg_required(call, "src2");
     asked.dst = arg_optional(call, "dst");
-    asked.numbers[0] = arg_double(call, "scale", 1);
+    asked.numbers[0] = arg_double_or(call, "scale", 1);
     asked.depth = arg_cv_depth(call, "dtype");
     if (!args_end(call))
         return NULL;
@@ -116,8 +116,8 @@ BINDING(convert, "src, dtype, alpha=1.0, beta=0.0, dst=None",
     start_step(&asked, &own);
     add_term(&asked, "src", arg_required(call, "src"));
     asked.depth = (int)arg_dtype(call, "dtype");
-    asked.numbers[0] = arg_double(call, "alpha", 1);
-    asked.numbers[1] = arg_double(call, "beta", 0);
+    asked.numbers[0] = arg_double_or(call, "alpha", 1);
+    asked.numbers[1] = arg_double_or(call, "beta", 0);
     asked.dst = arg_optional(call, "dst");
     return args_end(call) ? run_step(call, &asked) : NULL;
 }

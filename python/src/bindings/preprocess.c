@@ -1,52 +1,8 @@
-// foveal.preprocess, and the planar results that foveal.fuse shares with it.
-#include "image.h"
+// foveal.preprocess.
 #include "ndarray.h"
 #include "planes.h"
 
 #include <stdio.h>
-
-static PyObject *tuple_of(planes_shape shape)
-{
-    const int64_t axes[] = {shape.count, shape.channels, shape.size.height, shape.size.width};
-    return axes_tuple(axes + !shape.is_batch, 3 + shape.is_batch);
-}
-
-static PyObject *view_as_batch(PyObject *given, planes_shape shape)
-{
-    PyObject *module = PyImport_ImportModule("foveal._planes");
-    PyObject *view =
-        module ? PyObject_CallMethod(module, "as_batch", "ON", given, tuple_of(shape)) : NULL;
-    Py_XDECREF(module);
-    return view;
-}
-
-operand *output_planes(py_call *call, PyObject *given, planes_shape shape, int depth)
-{
-    if ((int64_t)shape.count * shape.channels > INT32_MAX) {
-        fail(call, PyExc_ValueError, "dst: would be 2^31 planes or more");
-        return NULL;
-    }
-    PyObject *view = given && !as_image(given) ? view_as_batch(given, shape) : Py_XNewRef(given);
-    if (given && !view)
-        return NULL;
-    operand *output = to_output(call, "dst", view);
-    Py_XDECREF(view);
-    if (depth == NO_DEPTH)
-        depth = given ? (int)output->image.depth : FOV_F32;
-    const operand model = {.axes = 4,
-                           .image = {.width = shape.size.width,
-                                     .height = shape.size.height,
-                                     .channels = 1,
-                                     .batch = shape.count * shape.channels}};
-    return !call->failed && output_like(call, output, &model, (fov_depth)depth) ? output : NULL;
-}
-
-PyObject *planes_result(const operand *output, PyObject *given, planes_shape shape)
-{
-    if (given || as_image(output->object))
-        return Py_NewRef(given ? given : output->object);
-    return PyObject_CallMethod(output->object, "reshape", "(N)", tuple_of(shape));
-}
 
 static const choice fits[] = {
     {"stretch", FOV_FIT_STRETCH},
@@ -84,12 +40,12 @@ static bool read_view(py_call *call, request *r, PyObject *given, bool is_listed
 {
     listed_image *own = &r->listed[r->view_count];
     snprintf(own->name, sizeof own->name, is_listed ? "images[%d]" : "images", r->view_count);
-    py_call aside = *call;
-    aside.operands = &own->pixels;
-    aside.operand_count = 0;
-    const operand *read = to_input(r->view_count ? &aside : call, own->name, given);
+    const operand *read = &own->pixels;
+    if (r->view_count == 0)
+        read = to_input(call, own->name, given);
+    else
+        to_kept_input(call, own->name, given, &own->pixels);
     r->views[r->view_count++] = read->image;
-    call->failed |= aside.failed;
     if (!call->failed && read->image.batch > INT32_MAX - r->shape.count)
         fail(call, PyExc_ValueError, "images: are 2^31 or more");
     r->shape.count += call->failed ? 0 : read->image.batch;
@@ -246,7 +202,7 @@ static PyObject *read_and_run(py_call *call, request *r)
     params->shorter_side = arg_int_or(call, "shorter_side", 0);
     PyObject *padding = arg_optional(call, "padding");
     params->swap_rb = arg_bool(call, "swap_rb", false);
-    params->scale = arg_double(call, "scale", 1);
+    params->scale = arg_double_or(call, "scale", 1);
     PyObject *mean = arg_optional(call, "mean"), *std = arg_optional(call, "std");
     const int channels = arg_int_or(call, "channels", 0);
     PyObject *dtype = arg_optional(call, "dtype"), *dst = arg_optional(call, "dst");

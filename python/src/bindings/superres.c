@@ -35,15 +35,6 @@ static void arg_blur(py_call *call, const char *name, fov_superres_params *param
     }
 }
 
-static clip *arg_clip(py_call *call, const char *name)
-{
-    PyObject *given = arg_required(call, name);
-    clip *state = given ? PyCapsule_GetPointer(given, CAPSULE_NAME) : NULL;
-    if (!state)
-        call->failed = true;
-    return state;
-}
-
 static void destroy_clip(PyObject *capsule)
 {
     clip *state = PyCapsule_GetPointer(capsule, CAPSULE_NAME);
@@ -103,7 +94,7 @@ BINDING(superres_create, "device, start, stop, scale, preset, blur, align, order
 
 static double arg_weight(py_call *call, const char *name)
 {
-    const double weight = arg_real(call, name);
+    const double weight = arg_double(call, name);
     if (!call->failed && weight < 0)
         fail(call, PyExc_ValueError, "%s: is negative", name);
     return weight == 0 ? FOV_EXACTLY_ZERO : weight;
@@ -132,7 +123,7 @@ BINDING(superres_create_opencv,
     opencv.alpha = arg_weight(call, "alpha");
     opencv.kernel_size = arg_count_from(call, "kernel_size", 1);
     opencv.blur_kernel_size = arg_count_from(call, "blur_kernel_size", 1);
-    opencv.blur_sigma = arg_real(call, "blur_sigma");
+    opencv.blur_sigma = arg_double(call, "blur_sigma");
     opencv.temporal_area_radius = arg_count_from(call, "temporal_area_radius", 0);
     const fov_flow_farneback_params flow = arg_farneback(call);
     opencv.optical_flow = &flow;
@@ -146,7 +137,7 @@ BINDING(superres_create_opencv,
 
 BINDING(superres_needs, "resolver", "The start and stop of the frames to push. 0 is no stop.")
 {
-    const clip *state = arg_clip(call, "resolver");
+    const clip *state = arg_capsule(call, "resolver", CAPSULE_NAME);
     if (!args_end(call) || !state)
         return NULL;
     int64_t start, stop;
@@ -164,7 +155,7 @@ static const fov_image *arg_flow(py_call *call, const char *name)
 BINDING(superres_push, "resolver, frame, forward=None, backward=None",
         "Takes a copy of the next frame.")
 {
-    clip *state = arg_clip(call, "resolver");
+    clip *state = arg_capsule(call, "resolver", CAPSULE_NAME);
     const operand *frame = arg_input(call, "frame");
     const fov_image *forward = arg_flow(call, "forward");
     const fov_image *backward = arg_flow(call, "backward");
@@ -192,7 +183,7 @@ BINDING(superres_push, "resolver, frame, forward=None, backward=None",
 
 BINDING(superres_end, "resolver", "Says that no frame follows.")
 {
-    const clip *state = arg_clip(call, "resolver");
+    const clip *state = arg_capsule(call, "resolver", CAPSULE_NAME);
     if (!args_end(call) || !state)
         return NULL;
     RUN(call, fov_superres_end(state->resolver));
@@ -201,7 +192,7 @@ BINDING(superres_end, "resolver", "Says that no frame follows.")
 
 BINDING(superres_pull, "resolver", "The next result, or None if none is ready.")
 {
-    const clip *state = arg_clip(call, "resolver");
+    const clip *state = arg_capsule(call, "resolver", CAPSULE_NAME);
     operand *dst = add_operand(call, "dst");
     if (!args_end(call) || !state)
         return NULL;
@@ -219,7 +210,7 @@ BINDING(superres_pull, "resolver", "The next result, or None if none is ready.")
 
 BINDING(superres_describe, "resolver", "(first_frame, blur, noise) of the last result, or None.")
 {
-    const clip *state = arg_clip(call, "resolver");
+    const clip *state = arg_capsule(call, "resolver", CAPSULE_NAME);
     if (!args_end(call) || !state)
         return NULL;
     const fov_superres_shot *shot = fov_superres_describe(state->resolver);

@@ -1,5 +1,6 @@
 // Operations that sample an image at mapped positions.
-#include "bindings/geometry.h"
+#include "bindings/resize.h"
+#include "matrix.h"
 
 // cv2's constants.
 enum {

@@ -1,5 +1,5 @@
-// Operations that resample an image.
-#include "bindings/geometry.h"
+// Resizing.
+#include "bindings/resize.h"
 
 #include "trace.h"
 
@@ -21,8 +21,8 @@ BINDING(resize, "src, dsize, dst=None, fx=0.0, fy=0.0, interpolation=1",
     read_term(call, &src);
     resizing how = {arg_size(call, "dsize"), {sizeof how.params}};
     PyObject *given_dst = arg_optional(call, "dst");
-    const double fx = arg_double(call, "fx", 0);
-    const double fy = arg_double(call, "fy", 0);
+    const double fx = arg_double_or(call, "fx", 0);
+    const double fy = arg_double_or(call, "fy", 0);
     how.params.interpolation = arg_cv_choice(call, "interpolation", interpolations);
     if (!args_end(call))
         return NULL;
