@@ -173,6 +173,14 @@ fov_status fov_program_planar_output(fov_program *program, fov_value value)
     return FOV_OK;
 }
 
+static bool reads_an_image(const program_outline *outline)
+{
+    for (int i = 0; i < outline->input_count; i++)
+        if (!outline->inputs[i].index_bits)
+            return true;
+    return false;
+}
+
 fov_status fov_program_reduce(fov_program *program, fov_reduction kind, fov_value a,
                               const fov_value *b, const fov_value *mask)
 {
@@ -185,6 +193,8 @@ fov_status fov_program_reduce(fov_program *program, fov_reduction kind, fov_valu
         TRY(check_computed(program, b, "b"));
     if (mask)
         TRY(check_computed(program, mask, "mask"));
+    if (!reads_an_image(&program->outline))
+        return FAIL(FOV_ERR_SHAPE, "program: reads no image, so its reduction has no size");
     e.b.status = fov_build_reduction(&e.b, kind, a, "a", b, mask);
     return end_edit(&e);
 }

@@ -1,23 +1,8 @@
-#include "harness/harness.h"
+#include "harness/programs.h"
 
 #include <math.h>
 
-#define OP(name) fov_operation_find(name)
 #define NUMBERS(...) ((const double[]){__VA_ARGS__})
-#define IMAGES(...) ((const fov_image *[]){__VA_ARGS__})
-
-static void destroy_program(void *program)
-{
-    fov_program_destroy((fov_program **)program);
-}
-
-static fov_program *new_program(void)
-{
-    fov_program **program = scratch(sizeof(fov_program *));
-    REQUIRE_OK(fov_program_create(program));
-    defer(destroy_program, program);
-    return *program;
-}
 
 static fov_value input_like(fov_program *program, const fov_image *image)
 {
@@ -217,4 +202,18 @@ TEST(program_names_the_argument_at_fault)
     REQUIRE_OK(fov_program_output(program, value));
     REQUIRE_ERROR(fov_program_run(NULL, program, IMAGES(&colour), IMAGES(&colour, &colour)),
                   FOV_ERR_ARGUMENT, "outputs[1]: overlaps outputs[0]");
+}
+
+// Nothing would say how many pixels there are to reduce.
+TEST(a_program_of_constants_cannot_be_reduced)
+{
+    for (int has_table = 0; has_table < 2; has_table++) {
+        fov_program *program = new_program();
+        fov_value value =
+            apply(program, "add", FOV_VALUES(FOV_CONSTANT(1), FOV_CONSTANT(2)), NULL, FOV_U8);
+        if (has_table)
+            REQUIRE_OK(fov_program_lookup(program, value, FOV_U8, 1, &value));
+        REQUIRE_ERROR(fov_program_reduce(program, FOV_REDUCE_SUM, value, NULL, NULL), FOV_ERR_SHAPE,
+                      "program: reads no image");
+    }
 }

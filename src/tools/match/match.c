@@ -97,6 +97,8 @@ static fov_status check_job(match_job *job, const fov_match_params *params)
 
 static fov_status check_radius(const fov_match_params *params)
 {
+    if (!params->has_radius && params->radius != 0)
+        return FAIL(FOV_ERR_ARGUMENT, "radius: is set, but has_radius is not");
     if (params->has_radius && !(params->radius >= 0))
         return FAIL(FOV_ERR_ARGUMENT, "radius: %g is not 0 or more", params->radius);
     return FOV_OK;
@@ -145,7 +147,8 @@ fov_status fov_match_radius(fov_queue *queue, const fov_image *query, const fov_
     TRY(check_job(&job, params));
     if (!matches)
         return FAIL(FOV_ERR_ARGUMENT, "matches: is NULL");
-    if (job.params.has_radius || job.params.ratio != 0 || job.params.cross_check)
+    if (job.params.has_radius || job.params.radius != 0 || job.params.ratio != 0 ||
+        job.params.cross_check)
         return FAIL(FOV_ERR_ARGUMENT, "params: radius, ratio and cross_check are for fov_match");
     job.params.has_radius = true;
     job.params.radius = radius;

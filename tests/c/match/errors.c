@@ -61,6 +61,7 @@ TEST(matcher_refuses_bad_options)
                   "cross_check: needs k = 1");
     REQUIRE_ERROR(match_with(train, WITH(.has_radius = true, .radius = -1)), FOV_ERR_ARGUMENT,
                   "radius: -1");
+    REQUIRE_ERROR(match_with(train, WITH(.radius = 2)), FOV_ERR_ARGUMENT, "has_radius is not");
 
     fov_matches found;
     REQUIRE_ERROR(fov_match_radius(NULL, &train, &train, 1, NAN, NULL, &found), FOV_ERR_ARGUMENT,

@@ -175,7 +175,7 @@ TEST_ROUNDS(matcher_finds_the_k_nearest, DEPTHS, 40)
     static const int ks[] = {1, 2, 2, 2, 3, 5, 40, 700};
     const problem given = random_problem(t);
     fov_match_params params = {.has_radius = random_int(t, 0, 3) == 0};
-    params.radius = random_radius(t, &given);
+    params.radius = params.has_radius ? random_radius(t, &given) : 0;
     check_nearest(t, &given, ks[random_int(t, 0, COUNT_OF(ks) - 1)], params);
 }
 
@@ -186,7 +186,7 @@ TEST_EACH(matcher_applies_the_ratio_test_and_cross_check, DEPTHS)
     fov_match_params params = {.cross_check = which & 1};
     params.ratio = which & 2 ? fminf((float)random_real(t, 0.8, 1.05), 1) : 0;
     params.has_radius = random_int(t, 0, 3) == 0;
-    params.radius = random_radius(t, &given);
+    params.radius = params.has_radius ? random_radius(t, &given) : 0;
     check_nearest(t, &given, 1, params);
 }
 

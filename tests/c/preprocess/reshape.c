@@ -1,24 +1,9 @@
 // Programs with resized inputs and planar outputs, against the separate calls.
-#include "harness/harness.h"
+#include "harness/programs.h"
 
 #include <string.h>
 
-#define OP(name) fov_operation_find(name)
-#define IMAGES(...) ((const fov_image *[]){__VA_ARGS__})
 #define USING(...) FOV_PARAMS(fov_resize_params, .interpolation = __VA_ARGS__)
-
-static void destroy_program(void *program)
-{
-    fov_program_destroy((fov_program **)program);
-}
-
-static fov_program *new_program(void)
-{
-    fov_program **program = scratch(sizeof(fov_program *));
-    REQUIRE_OK(fov_program_create(program));
-    defer(destroy_program, program);
-    return *program;
-}
 
 static fov_image resized_on_host(const fov_image *src, shape size, const fov_resize_params *params)
 {
