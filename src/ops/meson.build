@@ -1,4 +1,4 @@
-sources += files('border.c')
+sources += files('border.c', 'images.c', 'lanczos.c')
 
 subdir('color')
 subdir('filter')

@@ -1,20 +1,13 @@
 #include "ops/filter/filter.h"
 
-#include <math.h>
+#include "ops/images.h"
 
-#define MAX_LENGTH (1 << 26)
+#include <math.h>
 
 enum {
     COST_OF_A_STAGE = 3,    // In taps.
     LONGEST_FLOAT_SUM = 16  // That is taken tap by tap.
 };
-
-static fov_status check_length(const fov_image *image, const char *name)
-{
-    if ((int64_t)image->width * image->channels > MAX_LENGTH || image->height > MAX_LENGTH)
-        return FAIL(FOV_ERR_UNSUPPORTED, "%s: has over 2^26 rows, or elements in a row", name);
-    return FOV_OK;
-}
 
 fov_status fov_check_filter_images(const fov_queue *queue, const fov_image *src,
                                    const fov_image *dst, unsigned src_depths)
@@ -22,8 +15,8 @@ fov_status fov_check_filter_images(const fov_queue *queue, const fov_image *src,
     TRY(fov_check_input(queue, src, "src"));
     TRY(fov_check_output(queue, dst, "dst"));
     TRY(fov_check_depth(src, "src", src_depths));
-    TRY(check_length(src, "src"));
-    return check_length(dst, "dst");
+    TRY(fov_check_length(src->width, src->height, src->channels, "src"));
+    return fov_check_length(dst->width, dst->height, dst->channels, "dst");
 }
 
 fov_status fov_check_window(int width, int height, bool has_every_tap)
@@ -136,13 +129,10 @@ static fov_status run(fov_queue *queue, const filter_plan *plan)
 
 static fov_status run_on_a_copy(fov_queue *queue, filter_plan plan)
 {
-    const fov_image *src = plan.src;
     fov_image copy;
-    TRY(fov_image_create_like(queue, src, &copy));
+    TRY(fov_image_clone(queue, plan.src, &copy));
     plan.src = &copy;
-    fov_status status = fov_copy(queue, src, &copy);
-    if (status == FOV_OK)
-        status = run(queue, &plan);
+    const fov_status status = run(queue, &plan);
     fov_image_release(&copy);
     return status;
 }
@@ -152,7 +142,7 @@ fov_status fov_filter_run(fov_queue *queue, const filter_plan *plan)
     const bool keeps_depth = plan->kind != KIND_SUM;
     TRY(fov_check_depth(plan->dst, "dst",
                         keeps_depth ? DEPTH_BIT(plan->src->depth)
-                                    : FILTERED_DEPTHS | DEPTH_BIT(FOV_S32)));
+                                    : USUAL_DEPTHS | DEPTH_BIT(FOV_S32)));
     TRY(fov_check_same_shape(plan->dst, "dst", plan->src));
     TRY(fov_check_apart_or_same(plan->dst, "dst", plan->src, "src"));
     if (plan->number == FOV_F64)

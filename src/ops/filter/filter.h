@@ -15,10 +15,6 @@
 
 #include <foveal/filter.h>
 
-#define FILTERED_DEPTHS                                                                            \
-    (DEPTH_BIT(FOV_U8) | DEPTH_BIT(FOV_U16) | DEPTH_BIT(FOV_S16) | DEPTH_BIT(FOV_F32) |            \
-     DEPTH_BIT(FOV_F64))
-
 // Taps in a rectangle. Those with a weight of 0 are left out.
 typedef struct filter_window {
     int width, height;

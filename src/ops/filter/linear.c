@@ -1,5 +1,6 @@
 // The filters that are weighted sums.
 #include "ops/filter/filter.h"
+#include "ops/images.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -90,7 +91,7 @@ fov_status fov_gaussian_blur(fov_queue *queue, const fov_image *src, int width, 
 {
     fov_filter_params options;
     TRY(fov_read_params(params, &options, sizeof options));
-    TRY(fov_check_filter_images(queue, src, dst, FILTERED_DEPTHS));
+    TRY(fov_check_filter_images(queue, src, dst, USUAL_DEPTHS));
     TRY(fov_check_depth(dst, "dst", DEPTH_BIT(src->depth)));
     sigma_y = sigma_y <= 0 ? sigma_x : sigma_y;
     TRY(settle_gaussian_side(&width, sigma_x, src->depth));
@@ -121,7 +122,7 @@ fov_status fov_gaussian_blur(fov_queue *queue, const fov_image *src, int width, 
 static fov_status box(fov_queue *queue, const fov_image *src, int width, int height, bool is_mean,
                       const fov_image *dst, const fov_filter_params *params)
 {
-    TRY(fov_check_filter_images(queue, src, dst, FILTERED_DEPTHS | DEPTH_BIT(FOV_S32)));
+    TRY(fov_check_filter_images(queue, src, dst, USUAL_DEPTHS | DEPTH_BIT(FOV_S32)));
     TRY(fov_check_window(width, height, false));
     filter_plan plan = separable(src, dst, NULL, width, NULL, height);
     const int area = width * height;
@@ -151,7 +152,7 @@ fov_status fov_box_sum(fov_queue *queue, const fov_image *src, int width, int he
 static fov_status run_weights(fov_queue *queue, filter_plan plan, double scale, double delta,
                               const fov_filter_params *params)
 {
-    TRY(fov_check_filter_images(queue, plan.src, plan.dst, FILTERED_DEPTHS));
+    TRY(fov_check_filter_images(queue, plan.src, plan.dst, USUAL_DEPTHS));
     TRY(fov_check_window(plan_width(&plan), plan_height(&plan), plan.window_count == 1));
     if (!plan.windows[0].weights || !plan.windows[plan.window_count - 1].weights)
         return FAIL(FOV_ERR_ARGUMENT, "weights: are NULL");

@@ -1,5 +1,6 @@
 // The filters that pick one of the window's pixels.
 #include "ops/filter/filter.h"
+#include "ops/images.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -74,7 +75,7 @@ static fov_status morphology(fov_queue *queue, int kind, const fov_image *src,
 {
     fov_morphology_params options;
     TRY(fov_read_params(params, &options, sizeof options));
-    TRY(fov_check_filter_images(queue, src, dst, FILTERED_DEPTHS));
+    TRY(fov_check_filter_images(queue, src, dst, USUAL_DEPTHS));
     TRY(fov_check_window(width, height, element));
     if (options.iterations < 0)
         return FAIL(FOV_ERR_ARGUMENT, "iterations: is %d, but cannot be negative",
@@ -115,7 +116,7 @@ fov_status fov_dilate(fov_queue *queue, const fov_image *src, const uint8_t *ele
 
 fov_status fov_median_blur(fov_queue *queue, const fov_image *src, int size, const fov_image *dst)
 {
-    TRY(fov_check_filter_images(queue, src, dst, FILTERED_DEPTHS));
+    TRY(fov_check_filter_images(queue, src, dst, USUAL_DEPTHS));
     if (size < 1 || size % 2 == 0)
         return FAIL(FOV_ERR_ARGUMENT, "size: is %d, but must be odd and positive", size);
     if (size > 5)

@@ -36,7 +36,7 @@ static fov_status check(const fov_queue *queue, const gemm_plan *plan)
     const fov_gemm_params *options = &plan->options;
     const fov_image *a = plan->a, *b = plan->b, *c = plan->c, *dst = plan->dst;
     if ((unsigned)options->engine > FOV_GEMM_BLAS)
-        return FAIL(FOV_ERR_ARGUMENT, "params: %d is not an engine", (int)options->engine);
+        return FAIL(FOV_ERR_ARGUMENT, "engine: %d is not an engine", (int)options->engine);
     TRY(fov_check_output(queue, dst, "dst"));
     TRY(check_operand(queue, a, "a", a, dst));
     TRY(check_operand(queue, b, "b", a, dst));

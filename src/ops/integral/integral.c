@@ -1,12 +1,8 @@
 #include "ops/integral/integral.h"
 
-#include "core/check.h"
+#include "ops/images.h"
 
 #include <foveal/integral.h>
-
-#define SOURCE_DEPTHS                                                                              \
-    (DEPTH_BIT(FOV_U8) | DEPTH_BIT(FOV_U16) | DEPTH_BIT(FOV_S16) | DEPTH_BIT(FOV_F32) |            \
-     DEPTH_BIT(FOV_F64))
 
 static unsigned sum_depths(fov_depth source)
 {
@@ -39,7 +35,7 @@ fov_status fov_integral(fov_queue *queue, const fov_image *src, const fov_image 
                         const fov_image *sqsum)
 {
     TRY(fov_check_input(queue, src, "src"));
-    TRY(fov_check_depth(src, "src", SOURCE_DEPTHS));
+    TRY(fov_check_depth(src, "src", USUAL_DEPTHS));
     if (src->width == INT32_MAX || src->height == INT32_MAX)
         return FAIL(FOV_ERR_SHAPE, "src: is too large for an image to be a pixel larger");
     if (!sum && !sqsum)

@@ -1,7 +1,7 @@
 #include "ops/layout/layout.h"
 
-#include "core/check.h"
 #include "ops/border.h"
+#include "ops/images.h"
 
 #include <foveal/layout.h>
 
@@ -10,8 +10,7 @@ static fov_status check_pair(const fov_queue *queue, const fov_image *src, const
 {
     TRY(fov_check_input(queue, src, "src"));
     TRY(fov_check_output(queue, dst, "dst"));
-    TRY(fov_check_depth(dst, "dst", DEPTH_BIT(src->depth)));
-    return fov_check_shape(dst, "dst", dst->width, dst->height, src->channels, src->batch);
+    return fov_check_all_but_size(dst, src);
 }
 
 static fov_image upside_down(fov_image image)

@@ -1,6 +1,7 @@
 #include "ops/pyramid/pyramid.h"
 
 #include "ops/filter/filter.h"
+#include "ops/images.h"
 
 #include <foveal/pyramid.h>
 
@@ -9,9 +10,8 @@
 static fov_status check(const fov_queue *queue, const fov_image *src, const fov_image *dst,
                         bool goes_up)
 {
-    TRY(fov_check_filter_images(queue, src, dst, FILTERED_DEPTHS));
-    TRY(fov_check_depth(dst, "dst", DEPTH_BIT(src->depth)));
-    TRY(fov_check_shape(dst, "dst", dst->width, dst->height, src->channels, src->batch));
+    TRY(fov_check_filter_images(queue, src, dst, USUAL_DEPTHS));
+    TRY(fov_check_all_but_size(dst, src));
     const fov_image *small = goes_up ? src : dst, *large = goes_up ? dst : src;
     const int gap =
         MAX_OF(abs(2 * small->width - large->width), abs(2 * small->height - large->height));

@@ -2,6 +2,7 @@
 // which in double is part of OpenCV's answer.
 #include "ops/resize/axis.h"
 
+#include "ops/lanczos.h"
 #include "ops/resize/pixel.h"
 
 #include <stdlib.h>
@@ -67,31 +68,12 @@ static int cubic(const resize_axis *axis, int output, float *weights)
     return before - 1;
 }
 
-// sinc(d) sinc(d / 4), scaled to a sum of 1. From tap to tap sin(pi d) only changes sign, so it
-// cancels, and the other sine turns by an eighth of a circle.
 static int lanczos4(const resize_axis *axis, int output, float *weights)
 {
     float fraction;
-    const int first = locate(axis, output, &fraction) - 3;
-    const float centre = fraction + 3;
-    if (fabsf(centre - rintf(centre)) < 1e-6F) {
-        weights[(int)rintf(centre)] = 1;
-        return first;
-    }
-
-    double sine = sin(centre * M_PI_4), cosine = cos(centre * M_PI_4);
-    float sum = 0;
-    for (int tap = 0; tap < 8; tap++) {
-        const double angle = (centre - (float)tap) * M_PI_4;
-        weights[tap] = (float)((tap % 2 ? -sine : sine) / (angle * angle));
-        sum += weights[tap];
-        const double turned = (sine - cosine) * M_SQRT1_2;
-        cosine = (sine + cosine) * M_SQRT1_2;
-        sine = turned;
-    }
-    for (int tap = 0; tap < 8; tap++)
-        weights[tap] *= 1 / sum;
-    return first;
+    const int before = locate(axis, output, &fraction);
+    fov_lanczos4_weights(fraction, weights);
+    return before - 3;
 }
 
 // The stretch of the axis that an output covers, and the inputs that it touches.

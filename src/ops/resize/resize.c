@@ -1,22 +1,11 @@
 #include "ops/resize/resize.h"
 
-#include "core/check.h"
-
-#define BLENDED_DEPTHS                                                                             \
-    (DEPTH_BIT(FOV_U8) | DEPTH_BIT(FOV_U16) | DEPTH_BIT(FOV_S16) | DEPTH_BIT(FOV_F32) |            \
-     DEPTH_BIT(FOV_F64))
-
-static fov_status check_length(int width, int height, int channels, const char *name)
-{
-    if ((int64_t)width * channels > RESIZE_MAX_LENGTH || height > RESIZE_MAX_LENGTH)
-        return FAIL(FOV_ERR_UNSUPPORTED, "%s: has over 2^26 rows, or elements in a row", name);
-    return FOV_OK;
-}
+#include "ops/images.h"
 
 static fov_status check_scale(double scale, const char *name)
 {
     if (!(scale >= 0) || isinf(scale))
-        return FAIL(FOV_ERR_ARGUMENT, "params: %s is %g, but must be positive or 0", name, scale);
+        return FAIL(FOV_ERR_ARGUMENT, "%s: is %g, but must be positive or 0", name, scale);
     return FOV_OK;
 }
 
@@ -31,7 +20,7 @@ static fov_status check_scale_fits(double scale, const char *name, int inputs, i
 fov_status fov_resize_check_params(const fov_resize_params *options)
 {
     if ((unsigned)options->interpolation > FOV_INTER_LANCZOS4)
-        return FAIL(FOV_ERR_ARGUMENT, "params: %d is not an interpolation",
+        return FAIL(FOV_ERR_ARGUMENT, "interpolation: %d is not an interpolation",
                     (int)options->interpolation);
     TRY(check_scale(options->scale_x, "scale_x"));
     return check_scale(options->scale_y, "scale_y");
@@ -40,14 +29,14 @@ fov_status fov_resize_check_params(const fov_resize_params *options)
 fov_status fov_resize_check_depth(const fov_image *src, const char *name,
                                   fov_interpolation interpolation)
 {
-    return is_nearest(interpolation) ? FOV_OK : fov_check_depth(src, name, BLENDED_DEPTHS);
+    return is_nearest(interpolation) ? FOV_OK : fov_check_depth(src, name, USUAL_DEPTHS);
 }
 
 fov_status fov_resize_check_source(const fov_queue *queue, const fov_image *src, const char *name,
                                    int width, int height, const fov_resize_params *options)
 {
-    TRY(check_length(src->width, src->height, src->channels, name));
-    TRY(check_length(width, height, src->channels, "dst"));
+    TRY(fov_check_length(src->width, src->height, src->channels, name));
+    TRY(fov_check_length(width, height, src->channels, "dst"));
     TRY(fov_resize_check_depth(src, name, options->interpolation));
     if (src->depth == FOV_F64 && !is_nearest(options->interpolation))
         TRY(fov_device_require_f64(fov_queue_device(queue), name));
@@ -64,8 +53,7 @@ fov_status fov_resize(fov_queue *queue, const fov_image *src, const fov_image *d
     TRY(fov_check_input(queue, src, "src"));
     TRY(fov_check_output(queue, dst, "dst"));
     TRY(fov_resize_check_source(queue, src, "src", dst->width, dst->height, &options));
-    TRY(fov_check_depth(dst, "dst", DEPTH_BIT(src->depth)));
-    TRY(fov_check_shape(dst, "dst", dst->width, dst->height, src->channels, src->batch));
+    TRY(fov_check_all_but_size(dst, src));
     TRY(fov_check_apart_or_same(dst, "dst", src, "src"));
     if (src->width == dst->width && src->height == dst->height)
         return fov_copy(queue, src, dst);

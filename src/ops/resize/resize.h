@@ -16,9 +16,6 @@
 
 #include <foveal/resize.h>
 
-// Offsets within a row then fit in 32 bits, margins included.
-#define RESIZE_MAX_LENGTH (1 << 26)
-
 // One axis of a result: its whole length, and the part of that which is to be made.
 typedef struct resize_span {
     int32_t length, first, count;

@@ -1,20 +1,15 @@
 #include "ops/warp/warp.h"
 
-#include "core/check.h"
+#include "ops/images.h"
 
 #include <string.h>
 
-#define BLENDED_DEPTHS                                                                             \
-    (DEPTH_BIT(FOV_U8) | DEPTH_BIT(FOV_U16) | DEPTH_BIT(FOV_S16) | DEPTH_BIT(FOV_F32) |            \
-     DEPTH_BIT(FOV_F64))
-
 #define MAX_SIDE (1 << 24)  // Floats then number every pixel.
-#define MAX_ROW (1 << 26)   // Offsets within a row then fit in 32 bits.
 
 static fov_status check_size(const fov_image *image, const char *name)
 {
     if (image->width > MAX_SIDE || image->height > MAX_SIDE ||
-        (int64_t)image->width * image->channels > MAX_ROW)
+        (int64_t)image->width * image->channels > MAX_LENGTH)
         return FAIL(FOV_ERR_UNSUPPORTED,
                     "%s: has a side of over 2^24 pixels, or a row of over 2^26 elements", name);
     return FOV_OK;
@@ -25,7 +20,7 @@ static fov_status check_images(const fov_queue *queue, const fov_image *src, con
 {
     const fov_interpolation interpolation = options->interpolation;
     if ((unsigned)interpolation > FOV_INTER_LANCZOS4 || interpolation == FOV_INTER_NEAREST_EXACT)
-        return FAIL(FOV_ERR_ARGUMENT, "params: %d is not an interpolation that warps take",
+        return FAIL(FOV_ERR_ARGUMENT, "interpolation: %d is not one that warps take",
                     (int)interpolation);
     TRY(fov_settle_border(&options->border, FOV_BORDER_CONSTANT, true));
     TRY(fov_check_input(queue, src, "src"));
@@ -33,12 +28,11 @@ static fov_status check_images(const fov_queue *queue, const fov_image *src, con
     TRY(check_size(src, "src"));
     TRY(check_size(dst, "dst"));
     if (interpolation != FOV_INTER_NEAREST) {
-        TRY(fov_check_depth(src, "src", BLENDED_DEPTHS));
+        TRY(fov_check_depth(src, "src", USUAL_DEPTHS));
         if (src->depth == FOV_F64)
             TRY(fov_device_require_f64(fov_queue_device(queue), "src"));
     }
-    TRY(fov_check_depth(dst, "dst", DEPTH_BIT(src->depth)));
-    TRY(fov_check_shape(dst, "dst", dst->width, dst->height, src->channels, src->batch));
+    TRY(fov_check_all_but_size(dst, src));
     return fov_check_apart_or_same(dst, "dst", src, "src");
 }
 
@@ -96,11 +90,9 @@ static fov_status sample(fov_queue *queue, const fov_image *src, const fov_image
         return run(queue, &plan);
 
     fov_image copy;
-    TRY(fov_image_create_like(queue, src, &copy));
+    TRY(fov_image_clone(queue, src, &copy));
     plan.src = &copy;
-    fov_status status = fov_copy(queue, src, &copy);
-    if (status == FOV_OK)
-        status = run(queue, &plan);
+    const fov_status status = run(queue, &plan);
     fov_image_release(&copy);
     return status;
 }

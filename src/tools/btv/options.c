@@ -1,6 +1,6 @@
 // The options of the OpenCV preset, and the frames that it takes.
-#include "core/check.h"
 #include "tools/btv/solver.h"
+#include "tools/checks.h"
 #include "tools/farneback/farneback.h"
 #include "tools/flow/estimator.h"
 
@@ -52,7 +52,7 @@ fov_status fov_btv_options(const fov_superres_params *params, btv_options *optio
         return FAIL(FOV_ERR_ARGUMENT, "blur: the opencv preset takes blur_sigma in its place");
     if ((unsigned)params->align > FOV_ALIGN_CORNER)
         return FAIL(FOV_ERR_ARGUMENT, "align: %d is no alignment", (int)params->align);
-    TRY(fov_flow_check_order(params->order));
+    TRY(fov_check_order(params->order));
     return read_method(params->opencv, options);
 }
 

@@ -1,5 +1,5 @@
-#include "core/check.h"
 #include "tools/cascade/search.h"
+#include "tools/checks.h"
 
 #include <stdlib.h>
 
@@ -66,22 +66,12 @@ void fov_detector_destroy(fov_detector **detector)
     free(gone);
 }
 
-fov_status fov_cascade_check_pixels(const fov_image *images, const char *name)
-{
-    TRY(fov_check_depth(images, name, DEPTH_BIT(FOV_U8)));
-    if (images->channels == 2 || images->channels > 4)
-        return FAIL(FOV_ERR_SHAPE, "%s: has %d channels, but needs 1, 3 or 4", name,
-                    images->channels);
-    return FOV_OK;
-}
-
 static fov_status check(const fov_queue *queue, const fov_image *images,
                         const fov_detect_params *options)
 {
     TRY(fov_check_upload(queue, images, "images"));
-    TRY(fov_cascade_check_pixels(images, "images"));
-    if ((unsigned)options->order > FOV_ORDER_RGB)
-        return FAIL(FOV_ERR_ARGUMENT, "order: %d is not a channel order", (int)options->order);
+    TRY(fov_check_picture(images, "images"));
+    TRY(fov_check_order(options->order));
     if (options->has_threshold && isnan(options->threshold))
         return FAIL(FOV_ERR_ARGUMENT, "threshold: is NaN");
     if (!options->has_threshold && options->threshold != 0)

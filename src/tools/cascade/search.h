@@ -52,9 +52,6 @@ static inline uint64_t windows_allowed(const search_job *job, const cascade_leve
     return allowed;
 }
 
-// The images are u8 with 1, 3 or 4 channels.
-fov_status fov_cascade_check_pixels(const fov_image *images, const char *name);
-
 // fov_detect, with search_job's `channels`.
 fov_status fov_detect_in_channels(fov_detector *detector, const fov_image *images,
                                   const fov_image *channels, const fov_detect_params *params,

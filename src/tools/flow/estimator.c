@@ -1,6 +1,6 @@
 #include "tools/flow/estimator.h"
 
-#include "core/check.h"
+#include "tools/checks.h"
 
 // The coarsest level is about this many pixels long, and at least a patch across.
 static int count_levels(int width, int height)
@@ -110,19 +110,9 @@ void fov_flow_store(const flow_estimator *flow, stage_runner *runner, const fov_
 
 fov_status fov_flow_check_frame(const fov_image *image, const char *name, int max_side)
 {
-    TRY(fov_check_depth(image, name, DEPTH_BIT(FOV_U8)));
-    if (image->channels == 2 || image->channels > 4)
-        return FAIL(FOV_ERR_SHAPE, "%s: has %d channels, but needs 1, 3 or 4", name,
-                    image->channels);
+    TRY(fov_check_picture(image, name));
     if (MAX_OF(image->width, image->height) > max_side)
         return FAIL(FOV_ERR_SHAPE, "%s: is %dx%d, but the limit is %d pixels a side", name,
                     image->width, image->height, max_side);
-    return FOV_OK;
-}
-
-fov_status fov_flow_check_order(fov_channel_order order)
-{
-    if (order != FOV_ORDER_BGR && order != FOV_ORDER_RGB)
-        return FAIL(FOV_ERR_ARGUMENT, "order: %d is no channel order", (int)order);
     return FOV_OK;
 }

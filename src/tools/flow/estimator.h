@@ -31,6 +31,5 @@ void fov_flow_store(const flow_estimator *flow, stage_runner *runner, const fov_
 
 // The checks of a frame whose luma is wanted.
 fov_status fov_flow_check_frame(const fov_image *image, const char *name, int max_side);
-fov_status fov_flow_check_order(fov_channel_order order);
 
 #endif

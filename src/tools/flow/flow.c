@@ -1,4 +1,4 @@
-#include "core/check.h"
+#include "tools/checks.h"
 #include "tools/flow/estimator.h"
 
 #include <foveal/flow.h>
@@ -27,7 +27,7 @@ fov_status fov_flow_dis(fov_queue *queue, const fov_image *from, const fov_image
 {
     fov_flow_dis_params options;
     TRY(fov_read_params(params, &options, sizeof options));
-    TRY(fov_flow_check_order(options.order));
+    TRY(fov_check_order(options.order));
     TRY(fov_check_input(queue, from, "from"));
     TRY(fov_flow_check_frame(from, "from", FLOW_MAX_SIDE));
     TRY(fov_check_input(queue, to, "to"));

@@ -1,5 +1,5 @@
 // Preprocessing is a program with one resized input and one planar output.
-#include "core/check.h"
+#include "ops/images.h"
 #include "tools/preprocess/fit.h"
 
 #include <stdio.h>
@@ -32,7 +32,7 @@ static fov_status check_numbers(const double *numbers, int count, const char *na
 static fov_status check_options(const fov_preprocess_params *options)
 {
     if ((unsigned)options->fit > FOV_FIT_LETTERBOX)
-        return FAIL(FOV_ERR_ARGUMENT, "params: %d is not a fit", (int)options->fit);
+        return FAIL(FOV_ERR_ARGUMENT, "fit: %d is not a fit", (int)options->fit);
     if (options->shorter_side < 0)
         return FAIL(FOV_ERR_ARGUMENT, "shorter_side: is %d, but must be positive",
                     options->shorter_side);
@@ -97,8 +97,7 @@ static fov_status apply_crop(fov_crop crop, fov_image *image)
 static fov_status fit(const request *r, placed_image *placed)
 {
     fov_fit_image(&r->options, r->dst->width, r->dst->height, placed);
-    if ((int64_t)placed->width * placed->src.channels > RESIZE_MAX_LENGTH ||
-        placed->height > RESIZE_MAX_LENGTH)
+    if ((int64_t)placed->width * placed->src.channels > MAX_LENGTH || placed->height > MAX_LENGTH)
         return FAIL(FOV_ERR_UNSUPPORTED,
                     ": would be resized to over 2^26 rows, or elements in a row");
     return fov_resize_check_source(r->queue, &placed->src, "", placed->width, placed->height,

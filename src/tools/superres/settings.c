@@ -1,5 +1,7 @@
 #include "tools/superres/settings.h"
 
+#include "tools/checks.h"
+
 #include <string.h>
 
 typedef struct effort {
@@ -46,7 +48,7 @@ static fov_status check_options(const fov_superres_params *options)
                     FOV_SUPERRES_MAX_RADIUS);
     if (options->bits && (options->bits < 9 || options->bits > 16))
         return FAIL(FOV_ERR_ARGUMENT, "bits: %d is not from 9 to 16", options->bits);
-    return fov_flow_check_order(options->order);
+    return fov_check_order(options->order);
 }
 
 fov_status fov_superres_settings(const fov_superres_params *params, superres_settings *settings)

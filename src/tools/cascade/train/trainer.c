@@ -1,7 +1,7 @@
 #include "tools/cascade/train/trainer.h"
 
-#include "core/check.h"
 #include "tools/cascade/search.h"
+#include "tools/checks.h"
 
 #include <foveal/resize.h>
 
@@ -53,9 +53,7 @@ static fov_status settle(fov_train_params *params, fov_cascade_info *shape)
                     FOV_CASCADE_MAX_TREES);
     if (params->trees == 0)
         params->trees = DEFAULT_TREES;
-    if ((unsigned)params->order > FOV_ORDER_RGB)
-        return FAIL(FOV_ERR_ARGUMENT, "order: %d is not a channel order", (int)params->order);
-    return FOV_OK;
+    return fov_check_order(params->order);
 }
 
 fov_status fov_trainer_create(const fov_train_params *params, fov_trainer **trainer)
@@ -90,7 +88,7 @@ static fov_status check_image(const fov_trainer *trainer, const fov_image *image
     if (!trainer)
         return FAIL(FOV_ERR_ARGUMENT, "trainer: is NULL");
     TRY(fov_check_input(NULL, image, "image"));
-    TRY(fov_cascade_check_pixels(image, "image"));
+    TRY(fov_check_picture(image, "image"));
     return fov_check_shape(image, "image", image->width, image->height, image->channels, 1);
 }
 

@@ -1,24 +1,8 @@
 // Lanczos's weights at each step of the grid, which every back end reads.
+#include "ops/lanczos.h"
 #include "ops/warp/warp.h"
 
 #include <pthread.h>
-
-// sinc(d) * sinc(d / 4), but for the factor sin(pi * d), whose size all taps share.
-static void lanczos4(float t, float *weights)
-{
-    if (t == 0) {
-        weights[3] = 1;
-        return;
-    }
-    float sum = 0;
-    for (int tap = 0; tap < MOST_TAPS; tap++) {
-        const double angle = (t + 3 - (float)tap) * M_PI_4;
-        weights[tap] = (float)((tap % 2 ? -1 : 1) * sin(angle) / (angle * angle));
-        sum += weights[tap];
-    }
-    for (int tap = 0; tap < MOST_TAPS; tap++)
-        weights[tap] *= 1 / sum;
-}
 
 // What rounding lost goes to the largest of the four weights just past the centre, and what it
 // gained comes off the smallest.
@@ -43,7 +27,7 @@ static float table[TABLE_FLOATS];
 static void fill_table(void)
 {
     for (int step = 0; step < GRID_STEPS; step++)
-        lanczos4((float)step / GRID_STEPS, table + step * MOST_TAPS);
+        fov_lanczos4_weights((float)step / GRID_STEPS, table + step * MOST_TAPS);
     for (int y = 0; y < GRID_STEPS; y++)
         for (int x = 0; x < GRID_STEPS; x++)
             fix_rounding(table + x * MOST_TAPS, table + y * MOST_TAPS,
