@@ -49,24 +49,16 @@ static const hard_case hard_cases[] = {
     {"bitwise_and", {FOV_F16, FOV_F16, FOV_F16}, 1.5, -1.25, true, {0}, 1},
 };
 
-static fov_image filled(shape size, fov_depth depth, double value)
-{
-    const fov_image image = host_image(size, depth);
-    for (int64_t i = 0; i < element_count(&image); i++)
-        set_element(&image, i, value);
-    return image;
-}
-
 TEST_ROUNDS(pointwise_gets_the_hard_cases_right, DEPTH_BIT(FOV_U8), COUNT_OF(hard_cases))
 {
     const hard_case *hard = &hard_cases[t->round];
     const shape row = {67, 1, 1, 1};  // A body and a tail.
-    const fov_image first = filled(row, hard->depths[0], hard->a),
-                    second = filled(row, hard->depths[1], hard->b);
+    const fov_image first = filled_image(row, hard->depths[0], hard->a),
+                    second = filled_image(row, hard->depths[1], hard->b);
     const fov_image a = roi_of(t, &first),
                     b = hard->b_is_scalar ? fov_scalar(&hard->b, 1) : roi_of(t, &second);
     const fov_image dst = guarded_roi(t, row, hard->depths[2]),
-                    expected = filled(row, dst.depth, hard->expected);
+                    expected = filled_image(row, dst.depth, hard->expected);
     const fov_status status = fov_apply(t->queue, fov_operation_find(hard->operation),
                                         (const fov_image *[]){&a, &b}, hard->numbers, &dst, NULL);
     if (status == FOV_ERR_UNSUPPORTED && !t->device->info.has_f64)
@@ -127,7 +119,7 @@ TEST_TARGETS(assign_sets_each_channel_under_a_mask)
 {
     const shape size = {100, 2, 3, 1};
     const fov_image selects = host_image((shape){100, 2, 1, 1}, FOV_U8),
-                    expected = filled(size, FOV_S16, 5);
+                    expected = filled_image(size, FOV_S16, 5);
     const fov_image dst = roi_of(t, &expected);
     for (int pixel = 0; pixel < 200; pixel += 3) {
         set_element(&selects, pixel, 1);
@@ -166,9 +158,9 @@ TEST_ROUNDS(lookup_reads_its_index_as_unsigned, DEPTH_BIT(FOV_S32) - 1, 4)
 TEST_TARGETS(polar_coordinates_convert_in_place_and_back)
 {
     const shape size = {90, 3, 2, 1};
-    const fov_image xs = filled(size, FOV_F32, -3), ys = filled(size, FOV_F32, 4);
-    const fov_image lengths = filled(size, FOV_F32, 5),
-                    angles = filled(size, FOV_F32, 126.86989765);
+    const fov_image xs = filled_image(size, FOV_F32, -3), ys = filled_image(size, FOV_F32, 4);
+    const fov_image lengths = filled_image(size, FOV_F32, 5),
+                    angles = filled_image(size, FOV_F32, 126.86989765);
     const fov_image a = roi_of(t, &xs), b = roi_of(t, &ys);
     REQUIRE_OK(fov_cart_to_polar(t->queue, &a, &b, 360, &a, &b));
     expect_pixels(t, &a, &lengths, EXACT);

@@ -108,14 +108,6 @@ TEST_ROUNDS(reductions_match_reference, FOV_ANY_DEPTH, 4 * KINDS)
     }
 }
 
-static fov_image filled(shape size, fov_depth depth, double value)
-{
-    const fov_image image = host_image(size, depth);
-    for (int64_t i = 0; i < element_count(&image); i++)
-        set_element(&image, i, value);
-    return image;
-}
-
 static void expect_numbers(test_case *t, const operands *in, const double expected[6])
 {
     const fov_image got = reduce(t, in, false);
@@ -132,8 +124,8 @@ static void expect_numbers(test_case *t, const operands *in, const double expect
 TEST_ROUNDS(reductions_of_extremes_do_not_wrap, DEPTH_BIT(FOV_F32) - 1, 2)
 {
     const shape size = {1031, 301, 1, 1};
-    const fov_image a = filled(size, t->depth, t->round ? 1e10 : -1e10);
-    const fov_image b = filled(size, t->depth, t->round ? -1e10 : 1e10);
+    const fov_image a = filled_image(size, t->depth, t->round ? 1e10 : -1e10);
+    const fov_image b = filled_image(size, t->depth, t->round ? -1e10 : 1e10);
     const double value = get_element(&a, 0), gap = fabs(value - get_element(&b, 0));
     const double count = size.width * size.height;
     if (wants_few_kernels(t) && t->depth != FOV_S32)
@@ -151,29 +143,29 @@ TEST_ROUNDS(reductions_of_extremes_do_not_wrap, DEPTH_BIT(FOV_F32) - 1, 2)
 
 TEST_TARGETS(reductions_to_the_mean_of_a_flat_image_are_exact)
 {
-    const fov_image white = filled((shape){1031, 301, 1, 1}, FOV_U8, 255);
+    const fov_image white = filled_image((shape){1031, 301, 1, 1}, FOV_U8, 255);
     EXPECT_REDUCES_TO(t, ((operands){FOV_REDUCE_MEAN, white}), 255);
 }
 
 TEST_TARGETS(reductions_of_s32_pass_32_bits)
 {
-    const fov_image six = filled((shape){6, 1, 1, 1}, FOV_S32, 1.5e9);
+    const fov_image six = filled_image((shape){6, 1, 1, 1}, FOV_S32, 1.5e9);
     EXPECT_REDUCES_TO(t, ((operands){FOV_REDUCE_SUM, six}), 9e9);
-    const fov_image many = filled((shape){2051, 2049, 1, 1}, FOV_S32, INT32_MAX);
+    const fov_image many = filled_image((shape){2051, 2049, 1, 1}, FOV_S32, INT32_MAX);
     EXPECT_REDUCES_TO(t, ((operands){FOV_REDUCE_SUM, many}),
                       (double)(INT64_C(2051) * 2049 * INT32_MAX));
     if (!t->device->info.has_f64)
         return;
     EXPECT_REDUCES_TO(t, ((operands){FOV_REDUCE_MEAN, six}), 1.5e9);
     const shape row = {67, 1, 1, 1};
-    const operands apart = {FOV_REDUCE_NORM_INF, filled(row, FOV_S32, 2e9),
-                            filled(row, FOV_S32, -2e9)};
+    const operands apart = {FOV_REDUCE_NORM_INF, filled_image(row, FOV_S32, 2e9),
+                            filled_image(row, FOV_S32, -2e9)};
     EXPECT_REDUCES_TO(t, apart, 4e9);
 }
 
 TEST_TARGETS(reductions_keep_infinity_and_nan_in_sums)
 {
-    const operands in = {FOV_REDUCE_SUM, filled((shape){67, 3, 1, 1}, FOV_F32, 1)};
+    const operands in = {FOV_REDUCE_SUM, filled_image((shape){67, 3, 1, 1}, FOV_F32, 1)};
     set_element(&in.a, 66, -INFINITY);
     EXPECT_REDUCES_TO(t, in, -INFINITY);
     set_element(&in.a, 100, NAN);
@@ -182,7 +174,7 @@ TEST_TARGETS(reductions_keep_infinity_and_nan_in_sums)
 
 TEST_TARGETS(reductions_to_extremes_skip_nan)
 {
-    const operands in = {FOV_REDUCE_MIN_MAX, filled((shape){67, 1, 1, 1}, FOV_F32, NAN)};
+    const operands in = {FOV_REDUCE_MIN_MAX, filled_image((shape){67, 1, 1, 1}, FOV_F32, NAN)};
     EXPECT_REDUCES_TO(t, in, 0, 0, -1, -1, -1, -1);
     set_element(&in.a, 9, INFINITY);
     EXPECT_REDUCES_TO(t, in, INFINITY, INFINITY, 9, 0, 9, 0);
@@ -196,8 +188,8 @@ TEST_ROUNDS(reductions_to_extremes_take_the_first_of_equals, FOV_ANY_DEPTH, 2)
     if (wants_few_kernels(t) && (t->depth != FOV_U8 || !t->device->info.has_f64))
         return;
     operands in = {FOV_REDUCE_MIN_MAX,
-                   filled((shape){67, 5, 3, 1}, t->depth, t->round ? -INFINITY : INFINITY),
-                   .mask = filled((shape){67, 5, 1, 1}, FOV_U8, 0)};
+                   filled_image((shape){67, 5, 3, 1}, t->depth, t->round ? -INFINITY : INFINITY),
+                   .mask = filled_image((shape){67, 5, 1, 1}, FOV_U8, 0)};
     const double value = get_element(&in.a, 0);
     EXPECT_REDUCES_TO(t, in, 0, 0, -1, -1, -1, -1);
     for (int i = 2 * 67 + 20; i < 5 * 67; i++)
@@ -212,7 +204,7 @@ TEST_ROUNDS(reductions_to_extremes_take_the_first_of_equals, FOV_ANY_DEPTH, 2)
 static fov_image huge_image(test_case *t, fov_depth depth, int height, double value, double last)
 {
     const int width = 66000;
-    const fov_image line = filled((shape){width + height - 1, 1, 1, 1}, depth, value);
+    const fov_image line = filled_image((shape){width + height - 1, 1, 1, 1}, depth, value);
     set_element(&line, line.width - 1, last);
     fov_image view = roi_of(t, &line);
     view.width = width;
@@ -296,7 +288,7 @@ TEST_TARGETS(reductions_refuse_bad_arguments)
     const fov_image a = random_roi(t, (shape){4, 4, 1, 1}, FOV_U8);
     const fov_image words = random_roi(t, (shape){4, 4, 1, 1}, FOV_U16);
     const fov_image small = random_roi(t, (shape){4, 3, 1, 1}, FOV_U8);
-    const fov_image dst = filled((shape){1, 1, 1, 1}, FOV_F64, 7);
+    const fov_image dst = filled_image((shape){1, 1, 1, 1}, FOV_F64, 7);
     const fov_reduce_params with_small = {sizeof with_small, &small};
     fov_queue *q = t->queue;
     REQUIRE_ERROR(fov_sum(q, &five, &dst, NULL), FOV_ERR_SHAPE, "src: has 5 channels");

@@ -67,14 +67,19 @@ static fov_status order(fov_device *device, void *later, void *earlier)
     return FOV_OK;
 }
 
-static fov_status copy(fov_device *device, void *stream, const fov_copy_rect *rect)
+fov_status copy_in_host_memory(fov_device *device, void *stream, const fov_copy_rect *rect)
 {
-    (void)stream;
-    fake_of(device)->copies++;
+    (void)device, (void)stream;
     for (size_t y = 0; y < rect->rows; y++)
         memcpy((char *)rect->dst.memory + rect->dst.offset + y * rect->dst.pitch,
                (char *)rect->src.memory + rect->src.offset + y * rect->src.pitch, rect->row_bytes);
     return FOV_OK;
+}
+
+static fov_status copy(fov_device *device, void *stream, const fov_copy_rect *rect)
+{
+    fake_of(device)->copies++;
+    return copy_in_host_memory(device, stream, rect);
 }
 
 static fov_status compile(fov_device *device, const char *source, fov_bytes *binary)

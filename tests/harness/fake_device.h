@@ -19,6 +19,9 @@ typedef struct fake_gpu {
 // A new one, with empty caches.
 fake_gpu *open_fake_gpu(void);
 
+// A back end's copy, for any whose memory is the host's.
+fov_status copy_in_host_memory(fov_device *device, void *stream, const fov_copy_rect *rect);
+
 // Lasts until the case ends. For real devices too.
 fov_queue *extra_queue(fov_device *device);
 

@@ -74,6 +74,14 @@ static void fill_with_noise(test_case *t, uint8_t *bytes, size_t size)
     }
 }
 
+fov_image filled_image(shape size, fov_depth depth, double value)
+{
+    const fov_image image = host_image(size, depth);
+    for (int64_t i = 0; i < element_count(&image); i++)
+        set_element(&image, i, value);
+    return image;
+}
+
 fov_image random_image(test_case *t, shape size, fov_depth depth)
 {
     const fov_image image = host_image(size, depth);

@@ -20,6 +20,7 @@ static inline shape shape_of(const fov_image *image)
 
 // Packed and zeroed, in host memory.
 fov_image host_image(shape size, fov_depth depth);
+fov_image filled_image(shape size, fov_depth depth, double value);  // The same, of one value.
 
 // In host memory: integers over their whole range, floats of many magnitudes.
 fov_image random_image(test_case *t, shape size, fov_depth depth);

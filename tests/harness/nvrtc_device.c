@@ -2,6 +2,7 @@
 // every specialisation that they reach; its memory is the host's, and launches do nothing.
 #include "gpu/kernel.h"
 #include "gpu/nvrtc.h"
+#include "harness/fake_device.h"
 #include "harness/runner.h"
 
 #include <stdio.h>
@@ -52,15 +53,6 @@ static fov_status find(fov_device *device, void *module, const char *entry, void
     return FOV_OK;
 }
 
-static fov_status copy(fov_device *device, void *stream, const fov_copy_rect *rect)
-{
-    (void)device, (void)stream;
-    for (size_t y = 0; y < rect->rows; y++)
-        memcpy((char *)rect->dst.memory + rect->dst.offset + y * rect->dst.pitch,
-               (char *)rect->src.memory + rect->src.offset + y * rect->src.pitch, rect->row_bytes);
-    return FOV_OK;
-}
-
 static fov_status launch(fov_device *device, void *stream, void *function, const fov_grid *grid,
                          const fov_kernel_arg *args, int arg_count)
 {
@@ -102,7 +94,7 @@ static void leave_only_the_compiler(fov_backend *backend)
     backend->destroy_stream = destroy_stream;
     backend->finish = finish;
     backend->order = order;
-    backend->copy = copy;
+    backend->copy = copy_in_host_memory;
     backend->launch = launch;
 }
 

@@ -10,14 +10,6 @@
     }                                                                                              \
     static void check_##name(test_case *t)
 
-static fov_image filled(shape size, fov_depth depth, double value)
-{
-    const fov_image image = host_image(size, depth);
-    for (int64_t i = 0; i < element_count(&image); i++)
-        set_element(&image, i, value);
-    return image;
-}
-
 HARD_CASE(filter_sobel_keeps_its_scale_and_delta)
 {
     const shape size = {67, 5, 1, 1};
@@ -33,7 +25,7 @@ HARD_CASE(filter_sobel_keeps_its_scale_and_delta)
 
 HARD_CASE(filter_gaussian_keeps_white_white)
 {
-    const fov_image white = filled((shape){67, 9, 1, 1}, FOV_U8, 255);
+    const fov_image white = filled_image((shape){67, 9, 1, 1}, FOV_U8, 255);
     for (int side = 3; side <= 61; side += fov_queue_is_cpu(t->queue) ? 2 : 58) {
         const fov_image src = roi_of(t, &white), dst = guarded_roi(t, shape_of(&white), FOV_U8);
         REQUIRE_OK(fov_gaussian_blur(t->queue, &src, side, side, 0, 0, &dst, NULL));
@@ -43,7 +35,7 @@ HARD_CASE(filter_gaussian_keeps_white_white)
 
 HARD_CASE(filter_of_a_view_is_that_of_its_copy)
 {
-    const fov_image bright = filled((shape){67, 1, 1, 1}, FOV_U8, 200);
+    const fov_image bright = filled_image((shape){67, 1, 1, 1}, FOV_U8, 200);
     const fov_image row = roi_of(t, &bright);  // Among other bytes.
     REQUIRE_OK(fov_gaussian_blur(t->queue, &row, 3, 3, 0, 0, &row, NULL));
     expect_pixels(t, &row, &bright, EXACT);
@@ -99,14 +91,14 @@ HARD_CASE(filter_weight_of_zero_spreads_no_nan)
 
 HARD_CASE(filter_of_one_pixel_has_every_border)
 {
-    const fov_image pixel = filled((shape){1, 1, 3, 1}, FOV_U8, 93), src = roi_of(t, &pixel);
+    const fov_image pixel = filled_image((shape){1, 1, 3, 1}, FOV_U8, 93), src = roi_of(t, &pixel);
     const fov_image dst = guarded_roi(t, shape_of(&src), FOV_U8);
     for (fov_border border = FOV_BORDER_CONSTANT; border <= FOV_BORDER_REFLECT_101; border++)
         for (int side = 3; side < 400; side += 298) {
             REQUIRE_OK(fov_box_blur(t->queue, &src, side, side, &dst,
                                     FOV_PARAMS(fov_filter_params, .border = border)));
-            const fov_image mean = filled(shape_of(&src), FOV_U8,
-                                          border == FOV_BORDER_CONSTANT ? 93.0 / side / side : 93);
+            const fov_image mean = filled_image(
+                shape_of(&src), FOV_U8, border == FOV_BORDER_CONSTANT ? 93.0 / side / side : 93);
             expect_pixels(t, &dst, &mean, EXACT);
         }
 }
@@ -118,7 +110,7 @@ HARD_CASE(filter_iterations_add_up)
     set_element(&dot, 7 * 15 + 7, 9);
     for (int i = 0; i < 15 * 15; i++)
         set_element(&diamond, i, abs(i / 15 - 7) + abs(i % 15 - 7) <= 3 ? 9 : 0);
-    const fov_image image = roi_of(t, &dot), full = filled(shape_of(&dot), FOV_U8, 9);
+    const fov_image image = roi_of(t, &dot), full = filled_image(shape_of(&dot), FOV_U8, 9);
     const uint8_t cross[] = {0, 1, 0, 1, 1, 1, 0, 1, 0};
     REQUIRE_OK(fov_dilate(t->queue, &image, cross, 3, 3, &image,
                           FOV_PARAMS(fov_morphology_params, .iterations = 3)));
@@ -130,8 +122,9 @@ HARD_CASE(filter_iterations_add_up)
 
 HARD_CASE(pyramid_up_writes_an_odd_last_column)
 {
-    const fov_image pixels = filled((shape){4, 3, 3, 1}, FOV_U8, 80), src = roi_of(t, &pixels);
-    const fov_image expected = filled((shape){9, 7, 3, 1}, FOV_U8, 80);
+    const fov_image pixels = filled_image((shape){4, 3, 3, 1}, FOV_U8, 80),
+                    src = roi_of(t, &pixels);
+    const fov_image expected = filled_image((shape){9, 7, 3, 1}, FOV_U8, 80);
     const fov_image dst = guarded_roi(t, shape_of(&expected), FOV_U8);
     REQUIRE_OK(fov_pyramid_up(t->queue, &src, &dst));
     expect_pixels(t, &dst, &expected, EXACT);

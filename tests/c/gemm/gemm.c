@@ -83,9 +83,7 @@ TEST_ROUNDS(gemm_by_a_blas_is_the_product, FLOATS, 12)
 
 static fov_image filled(test_case *t, int side, double value)
 {
-    const fov_image matrix = host_image((shape){side, side, 1, 1}, FOV_F32);
-    for (int64_t i = 0; i < element_count(&matrix); i++)
-        set_element(&matrix, i, value);
+    const fov_image matrix = filled_image((shape){side, side, 1, 1}, FOV_F32, value);
     return t ? aligned_roi_of(t, &matrix) : matrix;
 }
 

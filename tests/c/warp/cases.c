@@ -19,9 +19,7 @@ static fov_image row_of(test_case *t, fov_depth depth, const double *values, int
 
 static fov_image filled(test_case *t, shape size, fov_depth depth, double value)
 {
-    const fov_image image = host_image(size, depth);
-    for (int64_t i = 0; i < element_count(&image); i++)
-        set_element(&image, i, value);
+    const fov_image image = filled_image(size, depth, value);
     return roi_of(t, &image);
 }
 
