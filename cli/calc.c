@@ -12,6 +12,9 @@ enum {
     OPTION_CODEC = OPTION_OWN,
 };
 
+#define LENGTH AV_STRINGIFY(CALC_MAX_LENGTH)
+#define NESTING AV_STRINGIFY(CALC_MAX_NESTING)
+
 static const char help[] =
     "Usage: foveal calc EXPRESSION NAME=VALUE... [-o OUT] [OPTIONS]\n\n"
     "Computes an expression for every pixel of every frame, in one pass.\n\n"
@@ -20,31 +23,11 @@ static const char help[] =
     "A VALUE is a number, three as r,g,b, a picture, a sequence (f%04d.png), a video, or - for\n"
     "Y4M on a pipe. Samples run to 255, or to 65535 if they have over 8 bits. Arithmetic is in\n"
     "f32, and the result is saturated to the inputs' depth unless the outermost call is a cast.\n"
-    "An expression has at most " AV_STRINGIFY(CALC_MAX_LENGTH) " characters, nested at "
-                                                               "most " AV_STRINGIFY(
-                                                                   CALC_MAX_NESTING) " deep.\n\n"
-                                                                                     "  -o, "
-                                                                                     "--output OUT "
-                                                                                     " a picture, "
-                                                                                     "sequence or "
-                                                                                     "video; for a "
-                                                                                     "reduction, a "
-                                                                                     ".csv file\n"
-                                                                                     "  --codec "
-                                                                                     "NAME      "
-                                                                                     "FFmpeg's "
-                                                                                     "encoder for "
-                                                                                     "OUT, such as "
-                                                                                     "libx264\n"
-                                                                                     "  -y         "
-                                                                                     "       "
-                                                                                     "replace an "
-                                                                                     "existing "
-                                                                                     "output\n"
-                                                                                     "  -q         "
-                                                                                     "       show "
-                                                                                     "no "
-                                                                                     "progress\n";
+    "An expression has at most " LENGTH " characters, nested at most " NESTING " deep.\n\n"
+    "  -o, --output OUT  a picture, sequence or video; for a reduction, a .csv file\n"
+    "  --codec NAME      FFmpeg's encoder for OUT, such as libx264\n"
+    "  -y                replace an existing output\n"
+    "  -q                show no progress\n";
 
 static const struct option options[] = {
     {"output", required_argument, NULL, 'o'},
