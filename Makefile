@@ -126,6 +126,7 @@ lint:
 	$(VENV)/bin/ruff format --check $(PYTHON_FOLDERS)
 	$(VENV)/bin/ruff check $(PYTHON_FOLDERS)
 	$(VENV)/bin/mypy python/foveal scripts
+	$(VENV)/bin/python scripts/layers.py
 	$(VENV)/bin/python scripts/tidy.py $(BUILD) $(C_FOLDERS)
 
 format:
