@@ -68,8 +68,8 @@ TEST_ROUNDS(layout_transpose_matches_reference, EACH_SIZE, 22)
         check_turn(t, random_int(t, TRANSPOSE, COUNTERCLOCKWISE), size, t->depth, in_place);
 }
 
-// One case for each path of the kernels. Rounds 2, 5 and 8 are packed.
-TEST_ROUNDS(layout_turns_reach_every_path, DEPTH_BIT(FOV_U8), 9)
+// One case for each path of the kernels. Every third round is packed.
+TEST_ROUNDS(layout_turns_reach_every_path, DEPTH_BIT(FOV_U8), 12)
 {
     static const struct {
         turn which;
@@ -86,6 +86,9 @@ TEST_ROUNDS(layout_turns_reach_every_path, DEPTH_BIT(FOV_U8), 9)
         {CLOCKWISE, {21, 21, 7, 1}, FOV_U8, true},
         {TRANSPOSE, {3, 4, 511, 1}, FOV_U8},
         {HALF_TURN, {3, 5, 512, 1}, FOV_F64, true},
+        {HORIZONTAL, {301, 5, 3, 1}, FOV_U8, true},
+        {VERTICAL, {701, 4, 1, 1}, FOV_U8, true},
+        {TRANSPOSE, {135, 135, 1, 1}, FOV_U8, true},
     };
     check_turn(t, cases[t->round].which, cases[t->round].size, cases[t->round].depth,
                cases[t->round].in_place);
