@@ -105,6 +105,13 @@ static void warn_of_namesakes(const char *path, const io_boxes *boxes)
     }
 }
 
+static bool is_ascii(const char *text)
+{
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return !*text;
+}
+
 static bool not_in_truth(const char *truth, const char *found, const eval_images *images,
                          const io_box *row)
 {
@@ -119,8 +126,10 @@ static bool not_in_truth(const char *truth, const char *found, const eval_images
     if (images->truth.has_frames)
         snprintf(frame, sizeof frame, "frame %d of ", row->frame);
     return FAIL("%s:%d: %simage '%s' is not in %s; one without objects needs a row there with the "
-                "box left empty",
-                found, row->line, frame, written_name(row), truth);
+                "box left empty%s",
+                found, row->line, frame, written_name(row), truth,
+                is_ascii(row->image) ? ""
+                                     : ", and accents must be in one Unicode form, NFC or NFD");
 }
 
 static bool pair_up(const char *truth, const char *found, eval_images *images)

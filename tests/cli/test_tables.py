@@ -90,6 +90,7 @@ FAULTS = {
     "t.csv:5: the row has over 1024 fields": CLEAN + "," * 2000,
     "is not text": b"PK\3\4\0\0",
     "damaged UTF-16": CLEAN.encode("utf-16")[:-1],
+    "accents must be in one Unicode form": CLEAN.replace("é", "e\u0301"),
     "is not in t.csv; line 2 there is not UTF-8": CLEAN.encode("cp1252"),
 }
 
