@@ -138,7 +138,7 @@ static void run_stage(const filter_job *job, filter_task *task, int number, cons
         task->tap_lines[i] = ring->lines[ring->newest + taps[i].age] + taps[i].offset;
     }
     line_taps all = {count, task->tap_lines, job->stages.weights + stage->first_tap, stage->start,
-                     (uint32_t)job->plan->divisor};
+                     (uint32_t)MIN_OF(job->plan->divisor, UINT32_MAX)};
     aim_ahead(job, number, at, at->top + line, &all);
     stage->loop(out, &all, at->count + stage->beyond);
 }
