@@ -122,7 +122,7 @@ def _refuse_mistaken(frames: object) -> None:
     """A file's name and a colour picture can be iterated, but not by frames."""
     if isinstance(frames, str | bytes | os.PathLike):
         raise TypeError("frames: must be arrays, not a path; the foveal command reads files")
-    shape = getattr(frames, "shape", ())
+    shape: tuple[int, ...] = getattr(frames, "shape", ())
     if len(shape) == 3 and shape[2] in (1, 3, 4):
         raise ValueError(f"frames: is one picture of shape {tuple(shape)}; put it in a list")
 
