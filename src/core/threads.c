@@ -5,6 +5,7 @@
 #include <foveal/device.h>
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -27,6 +28,7 @@ typedef struct thread_pool {
     atomic_int unclaimed, unfinished;
     atomic_int seats;  // Workers that may still join the job.
     atomic_int sleepers;
+    atomic_int callers_core;
     pthread_mutex_t lock;
     pthread_cond_t has_work, is_done;
 } thread_pool;
@@ -128,16 +130,21 @@ static bool job_is_done(void)
     return atomic_load(&pool.unfinished) == 0;
 }
 
-static void wait_until(bool (*condition)(void), pthread_cond_t *signal)
+static bool spin_until(bool (*condition)(void))
 {
     const int64_t deadline = nanoseconds() + SPIN_NANOSECONDS;
     while (nanoseconds() < deadline) {
         if (condition())
-            return;
+            return true;
 #if defined(__x86_64__)
         __builtin_ia32_pause();
 #endif
     }
+    return false;
+}
+
+static void sleep_until(bool (*condition)(void), pthread_cond_t *signal)
+{
     pthread_mutex_lock(&pool.lock);
     atomic_fetch_add(&pool.sleepers, 1);
     while (!condition())
@@ -165,11 +172,30 @@ static void run_tasks(void)
     }
 }
 
+// Linux often wakes a thread on its waker's core, above all in a virtual machine, and there it
+// would only take turns with the caller. So a worker sleeps with that core out of its mask.
+static void sleep_away_from_caller(void)
+{
+    cpu_set_t allowed, away, now;
+    const int core = atomic_load_explicit(&pool.callers_core, memory_order_relaxed);
+    bool is_away = core >= 0 && sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    if (is_away) {
+        away = allowed;
+        CPU_CLR(core, &away);
+        is_away = sched_setaffinity(0, sizeof away, &away) == 0;  // An empty mask is refused.
+    }
+    sleep_until(job_has_seat, &pool.has_work);
+    // A mask that someone else has set meanwhile stays.
+    if (is_away && sched_getaffinity(0, sizeof now, &now) == 0 && CPU_EQUAL(&now, &away))
+        sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 static void *work(void *unused)
 {
     (void)unused;
     for (;;) {
-        wait_until(job_has_seat, &pool.has_work);
+        if (!spin_until(job_has_seat))
+            sleep_away_from_caller();
         if (take(&pool.seats) > 0)
             run_tasks();
     }
@@ -200,6 +226,7 @@ void fov_parallel_for(int count, void (*task)(void *context, int index), void *c
     }
 
     const int helpers = MIN_OF(count, threads) - 1;
+    atomic_store_explicit(&pool.callers_core, sched_getcpu(), memory_order_relaxed);
     if (pool.workers < helpers)
         start_workers(helpers);
     pool.task = task;
@@ -212,6 +239,7 @@ void fov_parallel_for(int count, void (*task)(void *context, int index), void *c
 
     run_tasks();
     atomic_store(&pool.seats, 0);
-    wait_until(job_is_done, &pool.is_done);
+    if (!spin_until(job_is_done))
+        sleep_until(job_is_done, &pool.is_done);
     atomic_store(&pool.busy, false);
 }

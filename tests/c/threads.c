@@ -4,6 +4,7 @@
 
 #include <sched.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MOST_TASKS = 100
@@ -114,6 +115,30 @@ TEST(threads_start_again_in_a_child_forked_at_any_moment)
     stop = true;
     pthread_join(other, NULL);
     REQUIRE(held);
+}
+
+typedef struct meeting {
+    atomic_int arrived;
+    cpu_set_t masks[3];
+} meeting;
+
+static void note_mask(void *context, int index)
+{
+    meeting *all = context;
+    meet(&all->arrived, index);
+    sched_getaffinity(0, sizeof(cpu_set_t), &all->masks[index]);
+}
+
+// A worker narrows its mask while it sleeps.
+TEST(threads_work_with_the_whole_affinity_mask)
+{
+    REQUIRE_OK(fov_cpu_set_threads(3));
+    for (int round = 0; round < 5; round++) {
+        meeting all = {0};
+        fov_parallel_for(3, note_mask, &all);
+        REQUIRE(CPU_EQUAL(&all.masks[0], &all.masks[1]) && CPU_EQUAL(&all.masks[0], &all.masks[2]));
+        usleep(2000);
+    }
 }
 
 TEST(threads_split_only_large_work_and_split_it_evenly)
