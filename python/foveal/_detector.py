@@ -15,7 +15,7 @@ from foveal._places import device_of
 Pixels = NDArray[Any] | Image | Tensor
 
 _DETECTION = np.dtype([("box", "f4", 4), ("score", "f4"), ("index", "i4")])
-_OF_THIS_PROCESS = ("_model", "_detectors", "_lock")
+_OF_THIS_PROCESS = ("_model", "_workspaces")
 
 
 class Detector:
@@ -41,8 +41,8 @@ class Detector:
         # A pickle must outlive the file, and a model from XML cannot be encoded again.
         self._file = b"" if path is None else _read_again(path)
         self._device = None if device == "auto" else _core.device_info(device)["name"]
-        self._detectors: dict[str, object] = {}
-        self._lock = threading.Lock()
+        # By process, because a fork may catch a thread that holds the lock and is half done.
+        self._workspaces: dict[int, tuple[threading.Lock, dict[str, object]]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         if self._file is None:
@@ -80,11 +80,12 @@ class Detector:
         device = self._device or device_of(image) or _core.device_info()["name"]
         if isinstance(roi, np.ndarray) and roi.dtype == np.bool_:
             roi = roi.view(np.uint8)
-        with self._lock:
-            if device not in self._detectors:
-                self._detectors[device] = _core.detector_create(self._model, device)
+        lock, detectors = self._workspaces.setdefault(os.getpid(), (threading.Lock(), {}))
+        with lock:
+            if device not in detectors:
+                detectors[device] = _core.detector_create(self._model, device)
             data, batch = _core.detector_run(
-                self._detectors[device],
+                detectors[device],
                 _within_reach(image, device),
                 self.threshold if threshold is None else threshold,
                 min_height,

@@ -1,12 +1,17 @@
 #include "core/machine.h"
 
 #include <glob.h>
+#include <limits.h>
 #include <math.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
 
 // Gives what follows the prefix on the first line that has it, or "" if none does.
 static void read_line(const char *path, const char *prefix, char *value, size_t size)
@@ -84,11 +89,19 @@ int64_t fov_machine_cache_bytes(void)
     return kibibytes > 0 ? kibibytes << 10 : 16 << 20;
 }
 
+// Opening /proc/cpuinfo makes many kernels ask every core for its frequency first.
 void fov_machine_cpu_name(char *name, size_t size)
 {
-    read_line("/proc/cpuinfo", "model name\t: ", name, size);
-    if (!name[0])
-        snprintf(name, size, "CPU");
+    unsigned words[13] = {0};
+#if defined(__x86_64__)
+    for (unsigned i = 0, *to = words; i < 3; i++, to += 4)
+        __get_cpuid(0x80000002 + i, to, to + 1, to + 2, to + 3);
+#endif
+    const char *brand = (const char *)words + strspn((const char *)words, " ");
+    int length = (int)strlen(brand);
+    while (length > 0 && brand[length - 1] == ' ')
+        length--;
+    snprintf(name, size, "%.*s", length ? length : INT_MAX, length ? brand : "CPU");
 }
 
 bool fov_machine_has_gpu(void)

@@ -1,6 +1,8 @@
 """Threads, the GIL, fork and exit."""
 
+import gc
 import multiprocessing
+import re
 import subprocess
 import sys
 import threading
@@ -96,6 +98,66 @@ def test_a_gpu_refuses_after_fork_and_still_works_in_the_parent(noise, other_dev
     assert in_forked_child(child) == (["cpu"], "cpu")
     foveal.synchronize()
     assert_array_equal(images[0].numpy(), src)
+
+
+def test_tools_on_a_gpu_refuse_after_fork_and_can_be_freed(noise, other_device):
+    frame, rows = noise((128, 64)), noise((8, 32))
+    image = foveal.upload(frame, other_device)
+    tools = [foveal.Detector(device=other_device), foveal.Matcher(rows, "hamming", other_device)]
+
+    def child():
+        for call in (
+            lambda: tools[0].detect(frame),
+            lambda: tools[1].knn(rows, k=1),
+            lambda: list(foveal.superres([frame], device=other_device)),
+            lambda: foveal.fuse(cv.absdiff)(image, image),
+            lambda: foveal.upload(frame, other_device),
+        ):
+            with pytest.raises(foveal.UnavailableError, match=r"after fork.*spawn"):
+                call()
+        tools.clear()
+        gc.collect()
+        return "freed"
+
+    assert in_forked_child(child) == "freed"
+
+
+def test_a_detector_works_in_a_child_forked_while_a_thread_is_in_it(noise):
+    detector, image = foveal.Detector(device="cpu"), noise((160, 120))
+    inside, leave = threading.Event(), threading.Event()
+
+    class Slow:
+        """A threshold that keeps its thread inside the call that reads it."""
+
+        def __float__(self):
+            inside.set()
+            leave.wait()
+            return -1e9
+
+    expected = detector.detect(image, -1e9)[1].tolist()
+    other = threading.Thread(target=detector.detect, args=(image, Slow()))
+    other.start()
+    try:
+        assert inside.wait(60)
+        assert in_forked_child(lambda: detector.detect(image, -1e9)[1].tolist()) == expected
+    finally:
+        leave.set()
+        other.join()
+
+
+@pytest.mark.parametrize(
+    ("device", "library", "advice"),
+    [
+        ("cuda", "libcuda.so.1", "install NVIDIA's display driver"),
+        ("opencl", "libOpenCL.so.1", "install ocl-icd-libopencl1"),
+    ],
+)
+def test_a_missing_driver_says_how_to_get_it(tmp_path, monkeypatch, device, library, advice):
+    (tmp_path / library).touch()  # It ends the loader's search.
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path), prepend=":")
+    program = f"import foveal; foveal.Detector(device='{device}')"
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert re.search(rf"UnavailableError: .*{advice}", run.stderr)
 
 
 def test_exits_cleanly_with_work_in_flight(other_device):

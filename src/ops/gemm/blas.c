@@ -1,4 +1,5 @@
 // OpenBLAS, cuBLAS and CLBlast, opened at run time like the drivers.
+#include "core/machine.h"
 #include "gpu/cuda_context.h"
 #include "ops/gemm/gemm.h"
 
@@ -14,6 +15,7 @@ enum {
     ROW_MAJOR = 101,  // CBLAS's numbers, which CLBlast shares.
     AS_IT_IS = 111,
     MOST_CUDA_DEVICES = 64,
+    ON_OPENMP = 2,  // From openblas_get_parallel.
 };
 
 typedef struct __attribute__((aligned(8))) complex_float {
@@ -41,6 +43,7 @@ typedef struct __attribute__((aligned(16))) complex_double {
     X(void, cblas_cgemm, CBLAS(const void *))                                                      \
     X(void, cblas_zgemm, CBLAS(const void *))                                                      \
     X(int, openblas_get_num_threads, (void))                                                       \
+    X(int, openblas_get_parallel, (void))                                                          \
     X(const char *, openblas_get_corename, (void))
 #define CUBLAS_API(X)                                                                              \
     X(int, cublasSgemm_v2, CUBLAS)                                                                 \
@@ -65,8 +68,7 @@ typedef struct blas_library {
     const char *name, *files[3];
     const char *const *function_names;
     void *functions;
-    pthread_mutex_t lock;  // Guards opening it, and cuBLAS's handles.
-    atomic_bool tried;
+    pthread_once_t once;
     fov_outcome opening;
 } blas_library;
 
@@ -81,19 +83,19 @@ static blas_library libraries[] = {
      {"libopenblas.so.0"},
      NAMES_OF(OPENBLAS_API),
      &openblas,
-     PTHREAD_MUTEX_INITIALIZER},
+     PTHREAD_ONCE_INIT},
     {&fov_cuda_backend,
      "cuBLAS",
      {"libcublas.so.13", "libcublas.so.12"},
      NAMES_OF(CUBLAS_API),
      &cublas,
-     PTHREAD_MUTEX_INITIALIZER},
+     PTHREAD_ONCE_INIT},
     {&fov_opencl_backend,
      "CLBlast",
      {"libclblast.so.1"},
      NAMES_OF(CLBLAST_API),
      &clblast,
-     PTHREAD_MUTEX_INITIALIZER},
+     PTHREAD_ONCE_INIT},
 };
 
 static blas_library *library_of(fov_queue *queue)
@@ -104,25 +106,26 @@ static blas_library *library_of(fov_queue *queue)
     return NULL;
 }
 
+static _Thread_local blas_library *to_open;  // pthread_once passes no argument.
+
+static void open_once(void)
+{
+    fov_status status = FOV_ERR_UNAVAILABLE;
+    for (const char *const *file = to_open->files; *file && status != FOV_OK; file++)
+        status = fov_library_load(*file, to_open->function_names, to_open->functions);
+    if (status != FOV_OK)
+        fov_set_error("engine: %s is not installed (%s)", to_open->name, fov_last_error());
+    fov_outcome_keep(&to_open->opening, status);
+}
+
+// A lock here could be held for ever in a child that is forked meanwhile. pthread_once starts
+// again.
 static fov_status open_library(blas_library *library)
 {
     if (!library)
         return FAIL(FOV_ERR_UNAVAILABLE, "engine: this device has no BLAS");
-    if (library->tried)
-        return fov_outcome_report(&library->opening);
-    pthread_mutex_lock(&library->lock);
-    fov_status status = FOV_ERR_UNAVAILABLE;
-    for (const char *const *file = library->files; !library->tried && *file && status != FOV_OK;
-         file++)
-        status = fov_library_load(*file, library->function_names, library->functions);
-    if (!library->tried)
-        fov_outcome_keep(&library->opening,
-                         status == FOV_OK
-                             ? FOV_OK
-                             : FAIL(FOV_ERR_UNAVAILABLE, "engine: %s is not installed (%s)",
-                                    library->name, fov_last_error()));
-    library->tried = true;
-    pthread_mutex_unlock(&library->lock);
+    to_open = library;
+    pthread_once(&library->once, open_once);
     return fov_outcome_report(&library->opening);
 }
 
@@ -147,7 +150,12 @@ fov_status fov_blas_check(fov_queue *queue, const gemm_plan *plan)
     if (fov_queue_device(queue)->index >= MOST_CUDA_DEVICES)
         return FAIL(FOV_ERR_UNSUPPORTED, "engine: a BLAS serves only the first %d devices",
                     MOST_CUDA_DEVICES);
-    return open_library(library_of(queue));
+    TRY(open_library(library_of(queue)));
+    if (fov_queue_is_cpu(queue) && openblas.openblas_get_parallel() == ON_OPENMP &&
+        openblas.openblas_get_num_threads() > 1 && fov_machine_is_forked())
+        return FAIL(FOV_ERR_UNSUPPORTED,
+                    "engine: this OpenBLAS runs on OpenMP, which hangs after fork");
+    return FOV_OK;
 }
 
 // On a CPU that is newer than itself, OpenBLAS falls back to narrower vectors than ours.
@@ -232,6 +240,7 @@ static fov_status call_clblast(fov_queue *queue, const blas_call *c)
 // cuBLAS has columns where we have rows, so it is asked for the transposed product.
 static fov_status call_cublas(fov_queue *queue, const blas_call *c)
 {
+    static pthread_mutex_t handles_lock = PTHREAD_MUTEX_INITIALIZER;
     static void *handles[MOST_CUDA_DEVICES];
     void **handle = &handles[queue->device->index];
     int(*const kinds[]) CUBLAS = {cublas.cublasSgemm_v2, cublas.cublasDgemm_v2,
@@ -240,7 +249,7 @@ static fov_status call_cublas(fov_queue *queue, const blas_call *c)
     const void *beta = c->kind % 2 ? (const void *)&c->beta : &c->single_beta;
 
     TRY(fov_cuda_enter(queue->device));
-    pthread_mutex_lock(&library_of(queue)->lock);
+    pthread_mutex_lock(&handles_lock);
     int result = *handle ? 0 : cublas.cublasCreate_v2(handle);
     if (!result)
         result = cublas.cublasSetStream_v2(*handle, queue->stream);
@@ -248,7 +257,7 @@ static fov_status call_cublas(fov_queue *queue, const blas_call *c)
         result =
             kinds[c->kind](*handle, c->transpose_b, c->transpose_a, c->n, c->m, c->k, alpha,
                            AT_AN_ADDRESS(c->b), AT_AN_ADDRESS(c->a), beta, AT_AN_ADDRESS(c->dst));
-    pthread_mutex_unlock(&library_of(queue)->lock);
+    pthread_mutex_unlock(&handles_lock);
     TRY(fov_cuda_leave(0, "multiply"));
     return result ? FAIL(FOV_ERR_DRIVER, "cuBLAS could not multiply: error %d", result) : FOV_OK;
 }

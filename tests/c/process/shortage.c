@@ -59,6 +59,7 @@ static void open_cold_device(workbench *bench)
     fov_device *device;
     fov_queue_destroy(&bench->queue);
     REQUIRE_OK(fov_device_open(&fov_cuda_backend, 0, &device));
+    fov_device_set_pool_limit(device, 0);  // No kernel runs, so results are the mock's zeros.
     device->next = all;
     all = device;
     REQUIRE_OK(fov_queue_create(device, NULL, &bench->queue));
