@@ -226,3 +226,10 @@ int cuLaunchKernel(void *function, unsigned groups_x, unsigned groups_y, unsigne
     const int result = create(&room, 1);
     return result ? result : destroy(room);
 }
+
+// The real NVRTC asks a driver for its cache, and does without.
+MOCK_API int cuGetExportTable(const void **table, const void *id);
+int cuGetExportTable(const void **table, const void *id)
+{
+    return CUDA_ERROR_NOT_INITIALIZED;
+}
