@@ -1,12 +1,16 @@
-# make            Build the library, and the command and Python module where their headers exist.
-# make demo       Super-resolve real footage, or CLIP=file, and write a before/after picture.
-# make test       Run all tests.
-# make test-arm   Run the C tests on the NEON build, under qemu-user.
-# make fuzz       Fuzz the parsers: briefly and seeded, or each for FUZZ_SECONDS.
+# make               Build the library, and the command and Python module where their headers exist.
+# make demo          Super-resolve real footage, or CLIP=file, and write a before/after picture.
+# make test          Run all tests.
+# make test-arm      Run the C tests on the NEON build, under qemu-user.
+# make test-install  Make the packages, and try each and the examples outside the checkout.
+# make wheel         Write the portable wheel and the sdist to dist/.
+# make deb           Write the Debian package to dist/.
+# make renew-abi     Record the C libraries' ABI as the baseline, and say what changed.
+# make fuzz          Fuzz the parsers: briefly and seeded, or each for FUZZ_SECONDS.
 # make test-asan, test-tsan, test-oclgrind, test-huge   The slow checks of docs/checking.md.
-# make lint       Check formatting, and run clang-tidy, ruff and mypy.
-# make format     Format all code.
-# make clean      Remove the build folder.
+# make lint          Check formatting, and run clang-tidy, ruff and mypy.
+# make format        Format all code.
+# make clean         Remove the build folders.
 #
 # BUILD names the build folder. MESON_FLAGS go to meson setup, TEST_FLAGS to foveal-tests and
 # DEMO_FLAGS to foveal superres.
@@ -26,10 +30,11 @@ SAMPLE = $(DEMO)/street.mkv
 RAY_TOOLS = 'ray==2.61.*' 'av==18.*'
 TEST_TOOLS = numpy pytest 'opencv-python-headless==5.0.*' $(RAY_TOOLS)
 LINT_TOOLS = numpy 'ruff==0.17.*' 'mypy==2.5.*' $(RAY_TOOLS)
+PACKAGE_TOOLS = build auditwheel patchelf abi3audit
 
 C_FOLDERS = $(wildcard include src io cli python tests bench examples)
 C_FILES = $(shell find $(C_FOLDERS) -name '*.[ch]' -o -name '*.kernel')
-PYTHON_FOLDERS = $(wildcard python scripts tests bench examples)
+PYTHON_FOLDERS = $(wildcard python scripts packaging tests bench examples)
 
 PIP = $(VENV)/bin/python -m pip --quiet --disable-pip-version-check
 need = @PYTHON='$(PYTHON)' sh scripts/need.sh
@@ -41,7 +46,7 @@ configure = @mkdir -p $(1) && \
 	meson setup $(1) $$(test -f $(1)/build.ninja && echo --reconfigure) $(2) $(MESON_FLAGS) \
 	>$(1)/setup.log 2>&1 || { cat $(1)/setup.log; exit 1; }
 
-.PHONY: all demo test test-arm lint format clean
+.PHONY: all demo test test-arm test-install wheel deb renew-abi lint format clean
 .PHONY: fuzz test-asan test-tsan test-oclgrind test-huge
 .DELETE_ON_ERROR:
 .NOTPARALLEL:  # Ninja uses every core, and the targets share one build folder.
@@ -118,6 +123,29 @@ test-huge:
 	FOVEAL_TEST_HUGE=cpu PYTHONPATH="$(abspath $(BUILD))/python" \
 		$(VENV)/bin/python -m pytest tests/python/test_huge.py
 
+test-install:
+	$(need) build command python test package test-install
+	$(fetch) $(VENV)/test-tools $(VENV)/lint-tools wheel deb
+	MESON_FLAGS='$(MESON_FLAGS)' $(VENV)/bin/python -m pytest tests/install
+
+wheel:
+	$(need) build python
+	$(fetch) $(VENV)/package-tools
+	PATH="$(abspath $(VENV))/bin:$$PATH" sh packaging/wheel.sh dist $(MESON_FLAGS)
+
+# Its folder lies beside BUILD, not in it, so that ccache sees the same commands in both.
+deb:
+	$(need) build command package
+	$(call configure,$(BUILD)-deb,--prefix=/usr -Dcli=enabled -Dtests=false)
+	ninja -C $(BUILD)-deb
+	@sh packaging/deb.sh $(BUILD)-deb dist
+
+renew-abi:
+	$(need) build package
+	$(call configure,$(BUILD),-Dcli=auto -Dpython=auto)
+	ninja -C $(BUILD)
+	$(PYTHON) packaging/abi.py renew $(BUILD)
+
 lint:
 	$(need) build command python test lint
 	$(fetch) $(VENV)/lint-tools
@@ -125,7 +153,7 @@ lint:
 	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
 	$(VENV)/bin/ruff format --check $(PYTHON_FOLDERS)
 	$(VENV)/bin/ruff check $(PYTHON_FOLDERS)
-	$(VENV)/bin/mypy python/foveal scripts
+	$(VENV)/bin/mypy python/foveal scripts packaging
 	$(VENV)/bin/python scripts/layers.py
 	$(VENV)/bin/python scripts/tidy.py $(BUILD) $(C_FOLDERS)
 
@@ -137,7 +165,7 @@ format:
 	$(VENV)/bin/ruff format $(PYTHON_FOLDERS)
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(BUILD)-deb $(BUILD)-lint
 
 $(VENV)/bin/pip:
 	@echo "Making $(VENV)"
@@ -145,7 +173,8 @@ $(VENV)/bin/pip:
 
 $(VENV)/test-tools: TOOLS = $(TEST_TOOLS)
 $(VENV)/lint-tools: TOOLS = $(LINT_TOOLS)
-$(VENV)/test-tools $(VENV)/lint-tools: Makefile | $(VENV)/bin/pip
+$(VENV)/package-tools: TOOLS = $(PACKAGE_TOOLS)
+$(VENV)/test-tools $(VENV)/lint-tools $(VENV)/package-tools: Makefile | $(VENV)/bin/pip
 	@echo Installing $(TOOLS)
-	$(PIP) install $(TOOLS)
+	$(PIP) install --no-compile $(TOOLS)
 	@touch $@

@@ -23,10 +23,14 @@ add_project_arguments(
   language: 'c',
 )
 
+# Where pip puts NVRTC and cuBLAS, for CUDA 13 and for 12. What pip installs of ours searches them.
+nvidia_folders = ['nvidia/cu13/lib', 'nvidia/cuda_nvrtc/lib', 'nvidia/cublas/lib']
+
 subdir('src')
 subdir('io')
 subdir('cli')
 subdir('python')
+subdir('packaging')
 if get_option('tests')
   subdir('tests')
   subdir('bench')

@@ -2,6 +2,15 @@ if not has_ffmpeg
   subdir_done()
 endif
 
+# Without the library this is pip's build, and the command goes into an environment's bin.
+search_path = ['-Wl,--enable-new-dtags']
+if not get_option('library')
+  python_version = import('python').find_installation().language_version()
+  foreach folder : nvidia_folders
+    search_path += '-Wl,-rpath,$ORIGIN/../lib/python@0@/site-packages'.format(python_version) / folder
+  endforeach
+endif
+
 foveal_command = executable(
   'foveal',
   files(
@@ -39,5 +48,6 @@ foveal_command = executable(
     'train/labels.c',
   ),
   dependencies: io_dep,
+  link_args: search_path,
   install: true,
 )

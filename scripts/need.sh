@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that the named jobs lack, or says in one line what to install.
-# Usage: need.sh build|command|python|sample|test|lint|arm|clang|oclgrind...
+# Usage: need.sh build|command|python|sample|test|lint|arm|clang|oclgrind|package|test-install...
 set -eu
 
 PYTHON=${PYTHON:-python3}
@@ -80,6 +80,18 @@ for job; do
         need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
         need libc6-dev-arm64-cross has_header aarch64-linux-gnu-gcc stdio.h
         need qemu-user command -v qemu-aarch64
+        ;;
+    package)
+        need dpkg-dev command -v dpkg-shlibdeps
+        need abigail-tools command -v abidiff
+        ;;
+    test-install)
+        need ccache command -v ccache
+        need cmake command -v cmake
+        need g++ command -v g++
+        need git command -v git
+        need man-db command -v mandb
+        need python3-torch test -d /usr/lib/python3/dist-packages/torch
         ;;
     *)
         echo "need.sh: unknown job '$job'" >&2

@@ -26,6 +26,7 @@ if get_option('library')
     link_with: libfoveal.get_shared_lib(),
     version: meson.project_version(),
     install: true,
+    install_rpath: '$ORIGIN',  # A program's own run path does not serve its libraries' needs.
     kwargs: xml_options,
   )
   import('pkgconfig').generate(

@@ -1,3 +1,8 @@
+search_path = ['-Wl,--enable-new-dtags']  # LD_LIBRARY_PATH still comes first.
+foreach folder : nvidia_folders
+  search_path += '-Wl,-rpath,$ORIGIN/..' / folder
+endforeach
+
 # Meson has extension_module(limited_api:) only from 1.3, so the stable ABI is spelled out.
 shared_module(
   '_core',
@@ -8,7 +13,7 @@ shared_module(
   include_directories: module_headers,
   dependencies: [foveal_dep, xml_dep, python_dep.as_system()],
   # Our copy of the library stays ours, even beside a libfoveal.so of another version.
-  link_args: '-Wl,--exclude-libs,ALL',
+  link_args: ['-Wl,--exclude-libs,ALL', search_path],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: python.get_install_dir(subdir: 'foveal'),

@@ -45,7 +45,6 @@ static fov_status open_library(int driver_major)
                         "FOVEAL_NVRTC: %s; unset it, or name the libnvrtc.so of NVIDIA's "
                         "cuda-nvrtc package",
                         fov_last_error());
-        load_builtins_beside(named);
         return FOV_OK;
     }
 
@@ -57,8 +56,8 @@ static fov_status open_library(int driver_major)
     }
     return FAIL(FOV_ERR_UNAVAILABLE,
                 "NVRTC (libnvrtc.so.%d) was not found; install NVIDIA's cuda-nvrtc package, from "
-                "your distribution or pip, and if need be set FOVEAL_NVRTC to that file",
-                driver_major);
+                "your distribution or as pip's foveal[cu%d], or set FOVEAL_NVRTC to that file",
+                driver_major, driver_major > 12 ? 13 : 12);
 }
 
 static fov_status open_and_record(int driver_major)
@@ -68,8 +67,10 @@ static fov_status open_and_record(int driver_major)
     nvrtc.nvrtcVersion(&major, &minor);
     loaded_version = 1000 * major + 10 * minor;
     Dl_info library;
-    if (dladdr((void *)nvrtc.nvrtcVersion, &library))
+    if (dladdr((void *)nvrtc.nvrtcVersion, &library)) {
+        load_builtins_beside(library.dli_fname);
         fov_nvrtc_record(driver_major, library.dli_fname, loaded_version);
+    }
     return FOV_OK;
 }
 

@@ -37,7 +37,7 @@ GIVEN = (
 )
 
 BLOCKS = [block for page in PAGES for block in page.blocks]
-FOLDERS = "bench|cli|docs|examples|include|io|models|python|scripts|src|tests"
+FOLDERS = "bench|cli|docs|examples|include|io|models|packaging|python|scripts|src|tests"
 
 
 def runnable(language):
