@@ -66,10 +66,9 @@ int arg_int_or(py_call *call, const char *name, int fallback)
 bool arg_bool(py_call *call, const char *name, bool fallback)
 {
     PyObject *given = arg_optional(call, name);
-    if (given && !PyNumber_Check(given))
+    const int truth = !given ? fallback : PyNumber_Check(given) ? PyObject_IsTrue(given) : -1;
+    if (truth < 0)
         fail_for_type(call, name, given, "True or False");
-    const int truth = given && !call->failed ? PyObject_IsTrue(given) : fallback;
-    call->failed |= truth < 0;
     return truth > 0;
 }
 

@@ -3,6 +3,7 @@
 #include "errors.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 PyObject *fail(py_call *call, PyObject *exception, const char *format, ...)
@@ -16,15 +17,40 @@ PyObject *fail(py_call *call, PyObject *exception, const char *format, ...)
     return NULL;
 }
 
+typedef struct argument_name {
+    char text[96];
+} argument_name;
+
+// Our name for the library's. An index may be part of a pair's name, and else it is kept.
+static argument_name our_name(const py_call *call, const char *theirs, size_t length)
+{
+    const char *ours = "";
+    size_t matched = 0;
+    for (const char *const *pair = call->renamed; pair && *pair; pair += 2) {
+        const size_t size = strlen(pair[0]);
+        if (size > matched && size <= length && !strncmp(theirs, pair[0], size) &&
+            (size == length || theirs[size] == '['))
+            ours = pair[1], matched = size;
+    }
+    argument_name name;
+    snprintf(name.text, sizeof name.text, "%s%.*s", ours, (int)(length - matched),
+             theirs + matched);
+    return name;
+}
+
+// A message names one argument before its colon, and a second in "dst: overlaps a".
 PyObject *fail_with_status(py_call *call, fov_status status)
 {
-    const char *message = fov_last_error();
-    for (const char *const *pair = call->renamed; pair && *pair; pair += 2) {
-        const size_t length = strlen(pair[0]);
-        if (!strncmp(message, pair[0], length) && message[length] == ':')
-            return fail(call, exception_for(status), "%s%s", pair[1], message + length);
-    }
-    return fail(call, exception_for(status), "%s", message);
+    static const char overlaps[] = ": overlaps ";
+    const char *message = fov_last_error(), *rest = strchr(message, ':');
+    if (!call->renamed || !rest || rest - message > (ptrdiff_t)sizeof(argument_name) / 2)
+        return fail(call, exception_for(status), "%s", message);
+    const argument_name first = our_name(call, message, (size_t)(rest - message));
+    if (strncmp(rest, overlaps, strlen(overlaps)) != 0)
+        return fail(call, exception_for(status), "%s%s", first.text, rest);
+    rest += strlen(overlaps);
+    const argument_name second = our_name(call, rest, strlen(rest));
+    return fail(call, exception_for(status), "%s%s%s", first.text, overlaps, second.text);
 }
 
 PyObject *fail_for_type(py_call *call, const char *name, PyObject *given, const char *wanted)

@@ -62,10 +62,8 @@ double arg_turn(py_call *call, const char *name)
 
 static double arg_number(py_call *call, const parameter *wanted)
 {
-    if (wanted->optional)
-        return arg_double_or(call, wanted->name, wanted->fallback);
-    PyObject *given = arg_required(call, wanted->name);
-    return given ? to_double(call, wanted->name, given) : 0;
+    return wanted->optional ? arg_double_or(call, wanted->name, wanted->fallback)
+                            : arg_double(call, wanted->name);
 }
 
 static PyObject *arg_object(py_call *call, const parameter *wanted)

@@ -95,7 +95,7 @@ static PyObject *results_of_batch(const report *filled)
 
 PyObject *end_report(py_call *call, report *ended, fov_status filled)
 {
-    PyObject *made = filled != FOV_OK  ? fail_renamed(call, filled)
+    PyObject *made = filled != FOV_OK  ? fail_with_status(call, filled)
                      : ended->is_batch ? results_of_batch(ended)
                                        : result_of_image(ended, 0);
     if (ended->image.host != ended->room)

@@ -74,23 +74,10 @@ const fov_image *image_of(const term *read, fov_image *scalar)
     return scalar;
 }
 
-// The library's names for the images, each followed by ours.
-typedef struct renaming {
-    const char *pairs[2 * (MAX_STEP_TERMS + 2) + 1];
-    int count;
-} renaming;
-
 static void start_renaming(py_call *call, renaming *names)
 {
     names->count = 0;
     call->renamed = names->pairs;
-}
-
-static void rename_as(renaming *names, const char *theirs, const char *ours)
-{
-    names->pairs[names->count++] = theirs;
-    names->pairs[names->count++] = ours;
-    names->pairs[names->count] = NULL;
 }
 
 static PyObject *apply(py_call *call, const step *s, const operand *dst, renaming *names)

@@ -232,22 +232,3 @@ bool output_as_cv2(py_call *call, operand *output, const operand *model, int cha
         reshaped.axes = channels > 1 ? 3 : 2;
     return output_like(call, output, &reshaped, depth);
 }
-
-PyObject *fail_renamed(py_call *call, fov_status status)
-{
-    static const char overlaps[] = ": overlaps ";
-    const char *message = fov_last_error(), *middle = strstr(message, overlaps);
-    if (!middle)
-        return fail_with_status(call, status);
-    const char *first = NULL, *const theirs = middle + strlen(overlaps), *second = theirs;
-    for (const char *const *pair = call->renamed; pair && *pair; pair += 2) {
-        if (strlen(pair[0]) == (size_t)(middle - message) &&
-            !strncmp(message, pair[0], strlen(pair[0])))
-            first = pair[1];
-        if (!strcmp(theirs, pair[0]))
-            second = pair[1];
-    }
-    if (!first)
-        return fail_with_status(call, status);
-    return fail(call, exception_for(status), "%s%s%s", first, overlaps, second);
-}

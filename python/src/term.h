@@ -74,10 +74,20 @@ static inline bool is_brief(const py_call *call, const fov_image *image)
         fov_status status_;                                                                        \
         WORK_OVER(call, image, status_, work);                                                     \
         if (status_ != FOV_OK)                                                                     \
-            return fail_renamed(call, status_);                                                    \
+            return fail_with_status(call, status_);                                                \
     } while (0)
 
-// As fail_with_status, but also renames the second argument in "dst: overlaps a".
-PyObject *fail_renamed(py_call *call, fov_status status);
+// Room for a call's `renamed`, for one that learns its names as it goes.
+typedef struct renaming {
+    const char *pairs[2 * (FOV_PROGRAM_MAX_INPUTS + FOV_PROGRAM_MAX_OUTPUTS) + 1];
+    int count;
+} renaming;
+
+static inline void rename_as(renaming *names, const char *theirs, const char *ours)
+{
+    names->pairs[names->count++] = theirs;
+    names->pairs[names->count++] = ours;
+    names->pairs[names->count] = NULL;
+}
 
 #endif

@@ -89,3 +89,32 @@ def test_keeps_no_references():
     cv.threshold(mask, 0, 1, cv.THRESH_OTSU, mask)
     cv.meanStdDev(src, mask=mask)
     assert [sys.getrefcount(each) for each in arrays] == before
+
+
+SHARED_BYTES, SHARED_FLOATS = np.zeros(512, "uint8"), np.zeros(512, "float32")
+MATRIX, SHIFTED = SHARED_FLOATS[:16].reshape(4, 4), SHARED_FLOATS[1:17].reshape(4, 4)
+LUMA, OVER_LUMA = SHARED_BYTES[:16].reshape(4, 4), SHARED_BYTES[1:49].reshape(4, 4, 3)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: cv.gemm(MATRIX, MATRIX.copy(), 1, None, 0, SHIFTED), "dst: overlaps src1"),
+        (lambda: cv.add(MATRIX, 1, SHIFTED), "dst: overlaps src1"),
+        (lambda: cv.split(OVER_LUMA, [LUMA, None, None]), "mv[0]: overlaps m"),
+        (
+            lambda: cv.cvtColorTwoPlane(
+                LUMA, np.zeros((2, 2, 2), "uint8"), cv.COLOR_YUV2BGR_NV12, OVER_LUMA
+            ),
+            "dst: overlaps src1",
+        ),
+        (
+            lambda: cv.boxFilter(MATRIX, -1, (3, 3), normalize=MATRIX),
+            "normalize: must be True or False, not ndarray",
+        ),
+    ],
+)
+def test_messages_use_the_names_that_the_caller_knows(call, message):
+    with pytest.raises((ValueError, TypeError)) as raised:
+        call()
+    assert str(raised.value) == message

@@ -169,16 +169,8 @@ typedef struct run {
     const fov_image *largest;  // Of the inputs and the model, for how long the work may take.
     const fov_image *inputs[FOV_PROGRAM_MAX_INPUTS];
     fov_image tables[FOV_PROGRAM_MAX_INPUTS];
-    const char *renamed[2 * (FOV_PROGRAM_MAX_INPUTS + FOV_PROGRAM_MAX_OUTPUTS) + 1];
-    int renamed_count;
+    renaming names;
 } run;
-
-static void rename_as(run *r, const char *theirs, const char *ours)
-{
-    r->renamed[r->renamed_count++] = theirs;
-    r->renamed[r->renamed_count++] = ours;
-    r->renamed[r->renamed_count] = NULL;
-}
 
 static PyObject *array_of(const run *r, int source_index)
 {
@@ -213,7 +205,7 @@ static bool read_inputs(py_call *call, run *r)
     for (int i = 0; i < r->trace->input_count; i++) {
         const trace_input *input = &r->trace->inputs[i];
         const char *name = r->trace->sources[input->source].name;
-        rename_as(r, program_input_names[i], name);
+        rename_as(&r->names, program_input_names[i], name);
         if (input->is_table) {
             r->inputs[i] = &r->tables[i];
             if (!read_table(call, name, array_of(r, input->source), &r->tables[i]))
@@ -291,7 +283,7 @@ static PyObject *provide(py_call *call, run *r, int index, PyObject *given, cons
     const trace_output *made = &r->trace->outputs[index];
     const bool in_place = made->source != NO_SOURCE;
     const char *name = in_place ? r->trace->sources[made->source].name : "dst";
-    rename_as(r, program_output_names[index], name);
+    rename_as(&r->names, program_output_names[index], name);
     if (r->trace->planar && !in_place) {
         const fov_image *model = &r->model->image;
         const planes_shape shape = {
@@ -350,12 +342,12 @@ BINDING(fuse_run, "trace, arrays, dst", "Runs what fuse_trace recorded, on these
 
     r.model = NULL;
     r.largest = NULL;
-    r.renamed_count = 0;
+    r.names.count = 0;
     if (!read_inputs(call, &r))
         return NULL;
     if (!r.model)
         return fail(call, PyExc_TypeError, "a fused function must read an image");
-    call->renamed = r.renamed;
+    call->renamed = r.names.pairs;
     PyObject *made = r.trace->reduces ? run_reduction(call, &r) : run_outputs(call, &r, dst);
     call->renamed = NULL;
     return made;

@@ -119,16 +119,7 @@ static PyObject *to_images(py_call *call, PyObject *given)
     return fail(call, PyExc_ValueError, "mv: has %zd images, not 1 to %d", count, FOV_MAX_CHANNELS);
 }
 
-// The library calls the images of mv parts[0] and so on.
-static PyObject *fail_for_parts(py_call *call, fov_status status)
-{
-    static const char *const renamed[] = {"src", "m", NULL};
-    const char *message = fov_last_error();
-    call->renamed = renamed;
-    if (strncmp(message, "parts", strlen("parts")) != 0)
-        return fail_with_status(call, status);
-    return fail(call, exception_for(status), "mv%s", message + strlen("parts"));
-}
+static const char *const part_names[] = {"parts", "mv", "src", "m", NULL};
 
 // Planes have no axis of channels, unless they are a batch.
 static bool output_plane(py_call *call, operand *plane, const operand *src)
@@ -155,9 +146,10 @@ static bool split_into(py_call *call, const operand *src, PyObject *given, PyObj
         parts[i] = plane->image;
         PyTuple_SetItem(planes, i, result(plane));
     }
+    call->renamed = part_names;
     fov_status status;
     WITHOUT_GIL(status, fov_split(call->queue, &src->image, parts, count));
-    return status == FOV_OK || fail_for_parts(call, status);
+    return status == FOV_OK || fail_with_status(call, status);
 }
 
 BINDING(split, "m, mv=None", "A tuple with an image for each channel of m.")
@@ -194,9 +186,9 @@ static PyObject *merge_from(py_call *call, PyObject *images, PyObject *given_dst
                               ? output_like(call, dst, call->first_input, parts->depth)
                               : output_sized(call, dst, size, channels, parts->depth)))
         return NULL;
-    fov_status status;
-    WITHOUT_GIL(status, fov_merge(call->queue, parts, count, &dst->image));
-    return status == FOV_OK ? result(dst) : fail_for_parts(call, status);
+    call->renamed = part_names;
+    RUN(call, fov_merge(call->queue, parts, count, &dst->image));
+    return result(dst);
 }
 
 BINDING(merge, "mv, dst=None", "One image with the channels of all those in mv, in order.")
