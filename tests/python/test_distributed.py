@@ -21,6 +21,7 @@ import foveal
 pytest.importorskip("ray")
 pytest.importorskip("av")
 
+import av
 import psutil  # Ray brings its own.
 
 from foveal import distributed
@@ -226,7 +227,7 @@ def test_a_worker_finds_its_frames_wherever_seeking_lands(name, options):
     whole = np.frombuffer(pixels(name), np.uint8).reshape(40, -1)
     for first in 0, 7, 8, 21, 37:
         frames = _reading.read(clip.excerpt(first, first + 3))
-        read = [np.concatenate(planes, axis=None) for planes in frames]
+        read = [frame.to_ndarray().ravel() for frame in frames]
         assert_array_equal(read, whole[first : first + 3])
     assert_array_equal(np.diff(clip.times()) * clip.time_base * 25, 1)
 
@@ -257,6 +258,23 @@ def test_sound_that_the_container_cannot_hold_is_encoded_again(name, codec):
     distributed.superres(name, "out.mp4", **QUICK)
     sound = np.frombuffer(ffmpeg("-i out.mp4 -ac 1 -f f32le -"), np.float32)[:8820]
     assert np.abs(np.fft.rfft(sound)).argmax() * 5 == 500
+
+
+def test_interlaced_frames_are_made_whole_as_by_ffmpeg():
+    woven = grey_film("unmarked.mkv", 100, "32x32")
+    ffmpeg("-i unmarked.mkv -vf setfield=bff -c:v ffv1 -level 3 in.mkv")
+    graph = av.filter.Graph()  # PyAV's own, since the filter has changed between versions.
+    with av.open("in.mkv") as container:
+        source = graph.add_buffer(template=container.streams.video[0])
+        graph.link_nodes(source, graph.add("bwdif", "0:bff"), graph.add("buffersink"))
+        for frame in *container.decode(), None:
+            graph.push(frame)
+    whole = [graph.pull().to_ndarray() for _ in woven]
+    assert not np.array_equal(whole, woven)
+    for deinterlace, frames in (True, whole), (False, woven):
+        options = {"range_size": 96, "deinterlace": deinterlace, "replace": True}
+        distributed.superres("in.mkv", "out.mkv", **QUICK, **options)
+        assert pixels("out.mkv") == in_one_process(frames).tobytes()
 
 
 def test_ten_bits_are_kept():

@@ -1,8 +1,9 @@
 """PyAV's frames as planes of NumPy pixels, in the formats that the command works in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import chain, pairwise
 from typing import Any, NamedTuple, Self
 
 import av
@@ -55,6 +56,7 @@ class Layout(NamedTuple):
     color_primaries: int
     color_trc: int
     chroma_location: str
+    field_order: str  # Of the first frame: P for none, T or B.
     turn: Turn
     aspect: Fraction | None
     rate: Fraction
@@ -157,14 +159,29 @@ def copy_tags(source: object, target: object) -> None:
         setattr(target, tag, getattr(source, tag))
 
 
-def filtered(frame: av.VideoFrame, name: str, arguments: str | None = None) -> av.VideoFrame:
-    """The frame after one of FFmpeg's filters."""
-    graph = av.filter.Graph()
-    source = graph.add(
-        "buffer",
+def filtered(frames: Sequence[av.VideoFrame], *filters: tuple[str, str]) -> list[av.VideoFrame]:
+    """The frames after some of FFmpeg's filters, each given by its name and arguments."""
+    graph, frame = av.filter.Graph(), frames[0]
+    source = (
         f"video_size={frame.width}x{frame.height}:pix_fmt={frame.format.name}:time_base=1/1"
-        f":colorspace={frame.colorspace}:range={frame.color_range}",
+        f":colorspace={frame.colorspace}:range={frame.color_range}"
     )
-    graph.link_nodes(source, graph.add(name, arguments), graph.add("buffersink")).configure()
-    graph.vpush(frame)
-    return graph.vpull()
+    steps = [("buffer", source), *filters, ("format", frame.format.name), ("buffersink", "")]
+    graph.threads = 1
+    graph.link_nodes(*(graph.add(name, arguments or None) for name, arguments in steps)).configure()
+    for each in *frames, None:
+        graph.vpush(each)
+    return [graph.vpull() for _ in frames]
+
+
+def deinterlaced(frames: Iterator[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    """Each frame that is marked as interlaced is made whole, from itself and its two neighbours."""
+    before: list[av.VideoFrame] = []
+    for frame, after in pairwise(chain(frames, [None])):
+        assert frame is not None
+        if frame.interlaced_frame:
+            window = [*before, frame, *filter(None, [after])]
+            yield filtered(window, ("bwdif", "mode=send_frame:deint=all"))[len(before)]
+        else:
+            yield frame
+        before = [frame]

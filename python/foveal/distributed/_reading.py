@@ -167,8 +167,8 @@ def _listen(level: int) -> Iterator[list[tuple[int, str, str]]]:
 
 def _layout_of(frame: av.VideoFrame, aspect: Fraction | None, rate: Fraction) -> Layout:
     with _listen(av.logging.INFO) as lines:
-        _pixels.filtered(frame, "showinfo")
-    location = re.search(r" cl:(\w+)", "".join(text for _, _, text in lines))
+        _pixels.filtered([frame], ("showinfo", ""))
+    facts = dict(re.findall(r" (cl|i):(\w+)", "".join(text for _, _, text in lines)))
     name = _pixels.working_format(frame)
     working = _pixels.convert(frame, name)
     return Layout(
@@ -179,19 +179,17 @@ def _layout_of(frame: av.VideoFrame, aspect: Fraction | None, rate: Fraction) ->
         _pixels.NO_MATRIX if _pixels.model_of(name) == "gray" else working.colorspace,
         frame.color_primaries,
         frame.color_trc,
-        location[1] if location else "unspecified",
+        facts["cl"],
+        facts["i"],
         Turn.of(frame),
         None if aspect == 1 else aspect,
         rate,
     )
 
 
-def _planes(frame: av.VideoFrame, layout: Layout) -> list[Plane]:
-    return _pixels.planes_of(_pixels.convert(frame, layout.format))
-
-
-def _checksum(planes: Sequence[Plane]) -> int:
-    return zlib.crc32(b"".join(plane.tobytes() for plane in planes))
+def _checksum(working: av.VideoFrame) -> int:
+    pixels = b"".join(plane.tobytes() for plane in _pixels.planes_of(working))
+    return zlib.crc32(pixels, working.interlaced_frame)
 
 
 def _mark(file: Path, frame: av.VideoFrame, index: int, layout: Layout) -> Mark:
@@ -202,7 +200,8 @@ def _mark(file: Path, frame: av.VideoFrame, index: int, layout: Layout) -> Mark:
         )
     if _pixels.model_of(layout.format) == "gray" != _pixels.model_of(frame.format.name):
         raise ValueError(f"{file}: changes from grey to colour at frame {index}")
-    return Mark(_checksum(_planes(frame, layout)), frame.pts, frame.dts, bool(frame.key_frame))
+    checksum = _checksum(_pixels.convert(frame, layout.format))
+    return Mark(checksum, frame.pts, frame.dts, bool(frame.key_frame))
 
 
 def scan_video(file: Path) -> Clip:
@@ -230,8 +229,8 @@ def scan_pictures(files: Sequence[Path]) -> Clip:
     return Clip(files, False, layout, marks, 1 / _PICTURES_A_SECOND)
 
 
-def read(excerpt: Excerpt) -> Iterator[list[Plane]]:
-    """The planes of exactly the frames that the scan saw.
+def read(excerpt: Excerpt) -> Iterator[av.VideoFrame]:
+    """Exactly the frames that the scan saw, in the layout's format.
 
     Seeking is inexact in many files. Where it gives another frame, an earlier key frame is tried,
     and at last the clip is decoded from its beginning.
@@ -241,11 +240,11 @@ def read(excerpt: Excerpt) -> Iterator[list[Plane]]:
         frames = _frames_from(excerpt, done, key)
         with suppress(*(ValueError, av.FFmpegError) if key else ()):
             for frame in frames:
-                planes = _planes(frame, excerpt.layout)
-                if _checksum(planes) != excerpt.marks[done].checksum:
+                working = _pixels.convert(frame, excerpt.layout.format)
+                if _checksum(working) != excerpt.marks[done].checksum:
                     break
                 done += 1
-                yield planes
+                yield working
                 if done == len(excerpt.marks):
                     return
     file = excerpt.files[0 if excerpt.is_video else done]

@@ -45,6 +45,7 @@ class _Range(NamedTuple):
     stop: int
     excerpt: Excerpt
     method: _Method
+    deinterlace: bool
     codec: str
     store: Path
 
@@ -58,6 +59,7 @@ def superres(
     align: Literal["center", "corner"] = "center",
     *,
     radius: int | None = None,
+    deinterlace: bool = True,
     codec: Literal["ffv1", "h264", "hevc"] | None = None,
     replace: bool = False,
     range_size: int = 256,
@@ -68,7 +70,8 @@ def superres(
     """Enlarge a video, a folder of frames or a folder of videos, as `foveal.superres` would.
 
     `source` may also be a list of such frames or videos. `destination` is a .mkv, .mp4 or .mov
-    file, or a folder, which gets a PNG for each frame or a .mkv for each video.
+    file, or a folder, which gets a PNG for each frame or a .mkv for each video. Frames that are
+    marked as interlaced are made whole first, unless `deinterlace` is false.
 
     Each worker makes `range_size` frames at a time. Finished ranges wait beside the destination
     until all are done, so the same call continues one that was interrupted.
@@ -84,7 +87,7 @@ def superres(
 
     plan = _Plan(source, Path(destination).resolve(), codec, replace)
     clips = plan.scan()
-    parts = [list(_cut(clip, size, method, plan)) for clip in clips]
+    parts = [list(_cut(clip, size, method, bool(deinterlace), plan)) for clip in clips]
     plan.store.mkdir(exist_ok=True)
     finished = crew.run(_finish_range, [part for group in parts for part in group])
 
@@ -178,11 +181,14 @@ class _Plan:
         shutil.rmtree(self.store)
 
 
-def _cut(clip: Clip, size: int, method: _Method, plan: _Plan) -> Iterator[_Range]:
+def _cut(
+    clip: Clip, size: int, method: _Method, deinterlace: bool, plan: _Plan
+) -> Iterator[_Range]:
     for start in range(0, len(clip.marks), size):
         stop = min(start + size, len(clip.marks))
-        excerpt = clip.excerpt(*method.needs(start, stop))
-        yield _Range(start, stop, excerpt, method, plan.codec, plan.store)
+        first, end = method.needs(start, stop)
+        excerpt = clip.excerpt(max(first - deinterlace, 0), end + deinterlace)  # For neighbours.
+        yield _Range(start, stop, excerpt, method, deinterlace, plan.codec, plan.store)
 
 
 def _finish_range(part: _Range, device: str) -> _ranges.Finished:
@@ -199,7 +205,7 @@ def _finish_range(part: _Range, device: str) -> _ranges.Finished:
         "tool": "superres",
         "foveal": _core.__version__,
         "av": av.__version__,  # Ranges from two encoders may not join.
-        "options": {**part.method._asdict(), "codec": part.codec},
+        "options": {**part.method._asdict(), "deinterlace": part.deinterlace, "codec": part.codec},
         "frames": [part.start, part.stop],
         "layout": {name: str(value) for name, value in part.excerpt.layout._asdict().items()},
         "input": hashlib.sha256(checksums).hexdigest(),
@@ -213,7 +219,10 @@ def _enlarged(part: _Range, device: str) -> Iterator[av.VideoFrame]:
     waiting: deque[list[Plane]] = deque()
 
     def first_planes(first: int) -> Iterator[Plane]:
-        for index, planes in enumerate(_reading.read(part.excerpt), first):
+        frames = _reading.read(part.excerpt)
+        whole = _pixels.deinterlaced(frames) if part.deinterlace else frames
+        for index, frame in enumerate(islice(whole, first - part.excerpt.first, None), first):
+            planes = _pixels.planes_of(frame)
             if index >= part.start:
                 waiting.append(planes)
             yield planes[0]

@@ -52,7 +52,7 @@ def write_video(frames: Iterator[av.VideoFrame], file: Path, codec: str, layout:
         for index, frame in enumerate(chain([first], frames)):
             frame = _pixels.convert(frame, stored.format.name)
             if aspect:  # PyAV cannot tag a Matroska track with it, so the frames carry it.
-                frame = _pixels.filtered(frame, "setsar", f"{aspect}:max=65535")
+                (frame,) = _pixels.filtered([frame], ("setsar", f"{aspect}:max=65535"))
             frame.pts, frame.time_base = index, 1 / layout.rate
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
