@@ -6,14 +6,25 @@
 #include <stdio.h>
 #include <string.h>
 
+// Clears the exception that an argument caused, but not one that would have come anyway.
+static bool can_blame_argument(py_call *call)
+{
+    call->failed = true;
+    if (PyErr_Occurred() &&
+        (PyErr_ExceptionMatches(PyExc_MemoryError) || !PyErr_ExceptionMatches(PyExc_Exception)))
+        return false;
+    PyErr_Clear();
+    return true;
+}
+
 PyObject *fail(py_call *call, PyObject *exception, const char *format, ...)
 {
-    PyErr_Clear();
+    if (!can_blame_argument(call))
+        return NULL;
     va_list arguments;
     va_start(arguments, format);
     PyErr_FormatV(exception, format, arguments);
     va_end(arguments);
-    call->failed = true;
     return NULL;
 }
 
@@ -55,8 +66,8 @@ PyObject *fail_with_status(py_call *call, fov_status status)
 
 PyObject *fail_for_type(py_call *call, const char *name, PyObject *given, const char *wanted)
 {
-    PyErr_Clear();
-    call->failed = true;
+    if (!can_blame_argument(call))
+        return NULL;
     PyObject *type = PyType_GetName(Py_TYPE(given));
     if (type)
         fail(call, PyExc_TypeError, "%s: must be %s, not %U", name, wanted, type);

@@ -5,6 +5,7 @@
 #include "gpu/nvrtc_record.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,12 +28,10 @@ static void load_builtins_beside(const char *file)
     int major = 0, minor = 0;
     nvrtc.nvrtcVersion(&major, &minor);
     const char *slash = strrchr(file, '/');
-    char *builtins;
-    if (!slash || asprintf(&builtins, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - file), file,
-                           major, minor) < 0)
-        return;
-    dlopen(builtins, RTLD_NOW | RTLD_LOCAL);
-    free(builtins);
+    char builtins[PATH_MAX];
+    if (slash && snprintf(builtins, sizeof builtins, "%.*s/libnvrtc-builtins.so.%d.%d",
+                          (int)(slash - file), file, major, minor) < PATH_MAX)
+        dlopen(builtins, RTLD_NOW | RTLD_LOCAL);
 }
 
 static fov_status open_library(int driver_major)
