@@ -55,7 +55,7 @@ static void blend_rows(const fov_image *src, int y, const phase_filter *filter, 
                                 mirror(y + filter->first + tap, src->height) * src->row_stride;
         const float weight = filter->weights[tap];
         for (int i = 0; i < count; i++)
-            row[i] += weight * pixels[i];
+            row[i] += weight * (src->depth == FOV_U8 ? pixels[i] : ((const uint16_t *)pixels)[i]);
     }
     for (int distance = 1; distance <= MARGIN; distance++) {
         const int left = -distance, right = src->width - 1 + distance;
@@ -65,51 +65,64 @@ static void blend_rows(const fov_image *src, int y, const phase_filter *filter, 
     }
 }
 
-static void widen_row(const float *row, const phase_filter *filters, int scale, int width,
-                      int channels, uint8_t *result)
+// One phase of the result's row, for every pixel of the source's.
+static void filter_row(const float *row, phase_filter filter, int channels, int count, int white,
+                       uint16_t *restrict phase)
 {
-    for (int phase = 0; phase < scale; phase++) {
-        const phase_filter filter = filters[phase];
-        for (int c = 0; c < channels; c++) {
-            const float *taps = row + filter.first * channels + c;
-            for (int x = phase; x < width; x += scale, taps += channels) {
-                float sum = 0.5f;
-                for (int tap = 0; tap < TAPS; tap++)
-                    sum += filter.weights[tap] * taps[tap * channels];
-                result[x * channels + c] = av_clip_uint8((int)sum);
-            }
-        }
+    const float *taps = row + filter.first * channels;
+    for (int i = 0; i < count; i++) {
+        float sum = 0.5f;
+        for (int tap = 0; tap < TAPS; tap++)
+            sum += filter.weights[tap] * taps[i + tap * channels];
+        phase[i] = (uint16_t)FFMIN(FFMAX((int)sum, 0), white);
     }
 }
 
-static bool enlarge_plane(const io_plane *plane, const fov_image *dst,
+static void place_phase(const uint16_t *samples, int phase, int scale, const fov_image *dst, int y)
+{
+    uint8_t *row = (uint8_t *)dst->host + y * dst->row_stride;
+    const int channels = dst->channels, count = dst->width * channels;
+    for (int c = 0; c < channels; c++) {
+        const uint16_t *from = samples + c;
+        for (int i = phase * channels + c; i < count; i += scale * channels, from += channels)
+            if (dst->depth == FOV_U8)
+                row[i] = (uint8_t)*from;
+            else
+                ((uint16_t *)row)[i] = *from;
+    }
+}
+
+static bool enlarge_plane(const io_plane *plane, const fov_image *dst, int white,
                           const fov_superres_params *params)
 {
     const fov_image *src = &plane->image;
-    float *padded = calloc((src->width + 2 * MARGIN) * src->channels, sizeof *padded);
-    if (!padded)
-        return FAIL("out of memory for a row of pixels");
-    float *row = padded + MARGIN * src->channels;
+    const int channels = src->channels, count = src->width * channels, scale = params->scale;
+    float *padded = calloc(count + 2 * MARGIN * channels, sizeof *padded);
+    uint16_t *samples = calloc(count, sizeof *samples);
+    const bool allocated = padded && samples;
 
     phase_filter across[MAX_SCALE] = {0}, down[MAX_SCALE] = {0};
     plan_axis(plane->x, params, across);
     plan_axis(plane->y, params, down);
-    const int scale = params->scale;
-    for (int y = 0; y < dst->height; y++) {
+    for (int y = 0; allocated && y < dst->height; y++) {
+        float *row = padded + MARGIN * channels;
         blend_rows(src, y / scale, &down[y % scale], row);
-        widen_row(row, across, scale, dst->width, dst->channels,
-                  (uint8_t *)dst->host + y * dst->row_stride);
+        for (int phase = 0; phase < scale; phase++) {
+            filter_row(row, across[phase], channels, count, white, samples);
+            place_phase(samples, phase, scale, dst, y);
+        }
     }
+    free(samples);
     free(padded);
-    return true;
+    return allocated || FAIL("out of memory for a row of pixels");
 }
 
 bool bicubic_enlarge(const AVFrame *src, AVFrame *dst, int first_plane,
                      const fov_superres_params *params)
 {
     for (int index = first_plane; index < io_plane_count(src); index++) {
-        const io_plane from = io_frame_plane(src, index), to = io_frame_plane(dst, index);
-        TRY(enlarge_plane(&from, &to.image, params));
+        const io_plane from = io_frame_samples(src, index), to = io_frame_samples(dst, index);
+        TRY(enlarge_plane(&from, &to.image, (1 << io_bits_of(src->format)) - 1, params));
     }
     return true;
 }

@@ -41,6 +41,7 @@ foveal_command = executable(
     'options.c',
     'progress.c',
     'superres.c',
+    'superres_frames.c',
     'superres_job.c',
     'superres_opencv.c',
     'train.c',

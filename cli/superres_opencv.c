@@ -1,14 +1,7 @@
 #include "cli/superres_opencv.h"
 
-#include "cli/progress.h"
-#include "io/convert.h"
-#include "io/reader.h"
-#include "io/writer.h"
-
 #include <foveal/btv.h>
 #include <foveal/filter.h>
-
-#include <libavutil/fifo.h>
 
 #include <limits.h>
 #include <stdio.h>
@@ -89,6 +82,8 @@ bool settle_opencv_options(opencv_settings *settings, superres_job *job)
         return !settings->any_given || FAIL("OpenCV's properties need --preset opencv");
     if (job->params.blur != FOV_BLUR_AUTO)
         return FAIL("--preset opencv takes --blur-sigma in place of --blur");
+    if (job->params.radius)
+        return FAIL("--preset opencv takes --temporal-area-radius in place of --radius");
     if (job->compare)
         return FAIL("--compare does not work with --preset opencv, whose output is cropped");
     settings->flow.size = sizeof settings->flow;
@@ -96,100 +91,4 @@ bool settle_opencv_options(opencv_settings *settings, superres_job *job)
     settings->method.optical_flow = &settings->flow;
     job->params.opencv = &settings->method;
     return true;
-}
-
-// Unlike the other presets, this one takes whole RGB or grey frames, as cv::VideoCapture gives
-// them, and no plane goes around it.
-typedef struct pipeline {
-    io_reader *reader;
-    io_converter converter;
-    fov_queue *queue;
-    fov_superres *resolver;
-    AVFifo *waiting;  // Input frames whose results are still to come, for their tags.
-    io_writer *writer;
-    cli_progress progress;
-    int width, height;  // Of results.
-} pipeline;
-
-static bool open_pipeline(pipeline *line, const superres_job *job)
-{
-    TRY(io_reader_open(job->input, &line->reader));
-    const io_timing timing = io_reader_timing(line->reader);
-    const io_writer_params writing = {job->codec, timing, job->replace};
-    TRY(io_writer_open(job->output, &writing, &line->writer));
-    TRY(LIBRARY(fov_queue_create(job->device, NULL, &line->queue)));
-    TRY(LIBRARY(fov_superres_create(line->queue, &job->params, &line->resolver)));
-    line->waiting = av_fifo_alloc2(1, sizeof(AVFrame *), AV_FIFO_FLAG_AUTO_GROW);
-    progress_start(&line->progress, timing.expected_frames, job->quiet);
-    return line->waiting || FAIL("out of memory for a queue of frames");
-}
-
-static void close_pipeline(pipeline *line)
-{
-    progress_erase(&line->progress);
-    io_writer_close(&line->writer);
-    for (AVFrame *frame; line->waiting && av_fifo_read(line->waiting, &frame, 1) >= 0;)
-        av_frame_free(&frame);
-    av_fifo_freep2(&line->waiting);
-    fov_superres_destroy(&line->resolver);
-    fov_queue_destroy(&line->queue);
-    io_converter_release(&line->converter);
-    io_reader_close(&line->reader);
-}
-
-// Takes over the decoded frame.
-static bool push_frame(pipeline *line, AVFrame *decoded)
-{
-    const bool grey = io_colour_model_of(decoded->format) == IO_GREY;
-    AVFrame *frame = io_convert(&line->converter, decoded,
-                                io_pixels_for(decoded, grey ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24));
-    av_frame_free(&decoded);
-    TRY(frame);
-    if (av_fifo_write(line->waiting, &frame, 1) < 0) {
-        av_frame_free(&frame);
-        return FAIL("out of memory for a queue of frames");
-    }
-    const io_plane plane = io_frame_plane(frame, 0);
-    TRY(LIBRARY(fov_superres_push(line->resolver, &plane.image)));
-    return LIBRARY(fov_superres_result_size(line->resolver, frame->width, frame->height,
-                                            &line->width, &line->height));
-}
-
-static bool pull_result(pipeline *line)
-{
-    AVFrame *frame = NULL;
-    av_fifo_read(line->waiting, &frame, 1);
-    AVFrame *result = io_frame_create(frame, frame->format, line->width, line->height);
-    av_frame_free(&frame);
-    TRY(result);
-    const io_plane plane = io_frame_plane(result, 0);
-    const bool delivered = LIBRARY(fov_superres_pull(line->resolver, &plane.image)) &&
-                           io_writer_put(line->writer, result);
-    av_frame_free(&result);
-    progress_advance(&line->progress);
-    return delivered;
-}
-
-static bool resolve_clip(pipeline *line)
-{
-    for (bool more = true; more;) {
-        AVFrame *frame;
-        TRY(io_reader_next(line->reader, &frame));
-        more = frame != NULL;
-        TRY(more ? push_frame(line, frame) : LIBRARY(fov_superres_end(line->resolver)));
-        while (fov_superres_ready(line->resolver))
-            TRY(pull_result(line));
-    }
-    return io_writer_finish(line->writer) && io_writer_publish(line->writer);
-}
-
-bool run_opencv_job(const superres_job *job)
-{
-    pipeline line = {.converter.is_quick = true};
-    const bool done = open_pipeline(&line, job) && resolve_clip(&line);
-    if (done)
-        progress_summarise(&line.progress, line.width, line.height,
-                           fov_device_describe(job->device)->name);
-    close_pipeline(&line);
-    return done;
 }

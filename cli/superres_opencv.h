@@ -1,4 +1,4 @@
-// foveal superres --preset opencv: its own options, and its way through a clip.
+// foveal superres --preset opencv: its own options.
 #ifndef FOV_CLI_SUPERRES_OPENCV_H
 #define FOV_CLI_SUPERRES_OPENCV_H
 
@@ -53,7 +53,5 @@ bool take_opencv_option(opencv_settings *settings, int option, const char *value
 
 // Puts the settings in a job that has this preset, and refuses options that do not go together.
 bool settle_opencv_options(opencv_settings *settings, superres_job *job);
-
-bool run_opencv_job(const superres_job *job);
 
 #endif

@@ -38,12 +38,20 @@ const AVCodec *io_codec_default(const AVOutputFormat *container, const char *pat
     return avcodec_find_encoder(av_guess_codec(container, NULL, path, NULL, AVMEDIA_TYPE_VIDEO));
 }
 
+bool io_is_quicktime_family(const AVOutputFormat *container)
+{
+    return av_match_name(container->name, "mp4,mov,ipod,3gp,3g2");
+}
+
 // Ends with AV_PIX_FMT_NONE. NULL means any.
 static const enum AVPixelFormat *formats_held(const AVCodec *codec, const AVOutputFormat *container)
 {
-    static const enum AVPixelFormat y4m[] = {AV_PIX_FMT_GRAY8, AV_PIX_FMT_YUV420P,
-                                             AV_PIX_FMT_YUV422P, AV_PIX_FMT_YUV444P,
-                                             AV_PIX_FMT_NONE};
+    static const enum AVPixelFormat y4m[] = {
+        AV_PIX_FMT_GRAY8,  AV_PIX_FMT_YUV420P,   AV_PIX_FMT_YUV422P,   AV_PIX_FMT_YUV444P,
+        AV_PIX_FMT_GRAY10, AV_PIX_FMT_YUV420P10, AV_PIX_FMT_YUV422P10, AV_PIX_FMT_YUV444P10,
+        AV_PIX_FMT_GRAY12, AV_PIX_FMT_YUV420P12, AV_PIX_FMT_YUV422P12, AV_PIX_FMT_YUV444P12,
+        AV_PIX_FMT_GRAY16, AV_PIX_FMT_YUV420P16, AV_PIX_FMT_YUV422P16, AV_PIX_FMT_YUV444P16,
+        AV_PIX_FMT_NONE};
     if (!strcmp(container->name, "yuv4mpegpipe"))
         return y4m;
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
@@ -128,7 +136,7 @@ void io_codec_tune(AVCodecContext *context, AVDictionary **options)
 }
 
 // FFV1's encoder allocates and clears 148 bytes a pixel for its packet, 307 MB at 1080p, though the
-// longest code for an 8-bit sample is under 3 bytes. It has no option for this, but once open it
+// code for a sample stays under 3 times its size. It has no option for this, but once open it
 // reads the context's height for nothing else. FFmpeg 8 is left alone: its formula may differ.
 void io_codec_limit_memory(AVCodecContext *context)
 {

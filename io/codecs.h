@@ -15,6 +15,8 @@ const AVCodec *io_codec_named(const char *name);
 // FFV1 for Matroska, else FFmpeg's choice. NULL if the container holds no video.
 const AVCodec *io_codec_default(const AVOutputFormat *container, const char *path);
 
+bool io_is_quicktime_family(const AVOutputFormat *container);
+
 // The nearest to the frame's own that the codec and container hold, and that players can show.
 io_pixels io_codec_pixels(const AVCodec *codec, const AVOutputFormat *container,
                           const AVFrame *frame);

@@ -7,12 +7,19 @@
 
 typedef struct io_encoder io_encoder;
 
+// The input of which the frames are an edition.
+typedef struct io_original {
+    const char *path;             // Its sound, subtitles and tags are copied. NULL for none.
+    bool lacks_start, lacks_end;  // The frames are a part of it. Time then starts at the first.
+} io_original;
+
 typedef struct io_encoder_params {
     const char *name;  // As the user knows it.
     const char *path;  // Where it is written. Both must outlive the encoder.
     const AVOutputFormat *container;
     const AVCodec *codec;
     io_timing timing;
+    io_original original;
 } io_encoder_params;
 
 // Close the encoder even if this fails.

@@ -88,6 +88,16 @@ bool io_sources_add_folder(io_sources *sources, const char *folder)
     return true;
 }
 
+static int by_number(const void *a, const void *b)
+{
+    return strverscmp(((const io_source *)a)->path, ((const io_source *)b)->path);
+}
+
+void io_sources_sort_by_number(io_sources *sources)
+{
+    qsort(sources->items, sources->count, sizeof *sources->items, by_number);
+}
+
 bool io_sources_spare(const io_sources *sources, const char *output)
 {
     for (size_t i = 0; i < sources->count; i++)

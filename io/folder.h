@@ -28,6 +28,9 @@ bool io_sources_add(io_sources *sources, const char *path, bool is_video);
 // and no subfolders. Fails if there are none.
 bool io_sources_add_folder(io_sources *sources, const char *folder);
 
+// Orders them by name, with 9 before 10.
+void io_sources_sort_by_number(io_sources *sources);
+
 // Fail if writing an output could replace a source. `output` may be NULL.
 bool io_sources_spare(const io_sources *sources, const char *output);
 bool io_sources_spare_all(const io_sources *sources, const io_sources *outputs);

@@ -21,26 +21,53 @@ static bool has_alpha(const AVFrame *frame)
     return false;
 }
 
+int io_bits_of(enum AVPixelFormat format)
+{
+    return av_pix_fmt_desc_get(format)->comp[0].depth;
+}
+
+#define YUV_OF(bits)                                                                               \
+    {                                                                                              \
+        AV_PIX_FMT_YUV444P##bits, AV_PIX_FMT_YUV422P##bits, AV_PIX_FMT_YUV420P##bits               \
+    }
+#define YUV_OFA(bits)                                                                              \
+    {                                                                                              \
+        AV_PIX_FMT_YUVA444P##bits, AV_PIX_FMT_YUVA422P##bits, AV_PIX_FMT_YUVA420P##bits            \
+    }
+
+// `halvings` is 0 for 4:4:4, 1 for 4:2:2 and 2 for 4:2:0.
+static enum AVPixelFormat yuv_format(int bits, int halvings, bool alpha)
+{
+    static const enum AVPixelFormat formats[2][4][3] = {
+        {YUV_OF(), YUV_OF(10), YUV_OF(12), YUV_OF(16)},
+        {YUV_OFA(), YUV_OFA(10), YUV_OFA(16), YUV_OFA(16)},
+    };
+    return formats[alpha][(bits > 8) + (bits > 10) + (bits > 12)][halvings];
+}
+
 enum AVPixelFormat io_working_format(const AVFrame *frame)
 {
-    const bool alpha = has_alpha(frame);
-    const io_colour_model model = io_colour_model_of(frame->format);
-    if (model != IO_YUV)
-        return alpha ? AV_PIX_FMT_RGBA : model == IO_RGB ? AV_PIX_FMT_RGB24 : AV_PIX_FMT_GRAY8;
-
+    static const enum AVPixelFormat greys[] = {AV_PIX_FMT_GRAY8, AV_PIX_FMT_GRAY10,
+                                               AV_PIX_FMT_GRAY12, AV_PIX_FMT_GRAY16};
     const AVPixFmtDescriptor *layout = av_pix_fmt_desc_get(frame->format);
-    if (!layout->log2_chroma_w)
-        return alpha ? AV_PIX_FMT_YUVA444P : AV_PIX_FMT_YUV444P;
-    if (!layout->log2_chroma_h)
-        return alpha ? AV_PIX_FMT_YUVA422P : AV_PIX_FMT_YUV422P;
-    return alpha ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
+    const bool alpha = has_alpha(frame);
+    const int bits = io_bits_of(frame->format);
+    const io_colour_model model = io_colour_model_of(frame->format);
+    if (model == IO_YUV)
+        return yuv_format(bits, !layout->log2_chroma_w ? 0 : 1 + (layout->log2_chroma_h > 0),
+                          alpha);
+    if (alpha)
+        return bits > 8 ? AV_PIX_FMT_RGBA64 : AV_PIX_FMT_RGBA;
+    if (model == IO_RGB)
+        return bits > 8 ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;
+    return greys[(bits > 8) + (bits > 10) + (bits > 12)];
 }
 
 enum AVPixelFormat io_without_subsampling(enum AVPixelFormat format)
 {
     if (io_colour_model_of(format) != IO_YUV)
         return format;
-    return av_pix_fmt_count_planes(format) == 4 ? AV_PIX_FMT_YUVA444P : AV_PIX_FMT_YUV444P;
+    return yuv_format(io_bits_of(format), 0, av_pix_fmt_count_planes(format) == 4);
 }
 
 AVFrame *io_frame_create(const AVFrame *like, enum AVPixelFormat format, int width, int height)
@@ -68,6 +95,23 @@ AVFrame *io_frame_share(const AVFrame *frame)
     if (!shared)
         io_set_failure("out of memory for a frame");
     return shared;
+}
+
+// FFmpeg 6 renamed it.
+#if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(57, 30, 100)
+#define DURATION duration
+#else
+#define DURATION pkt_duration
+#endif
+
+int64_t io_frame_duration(const AVFrame *frame)
+{
+    return frame->DURATION;
+}
+
+void io_set_frame_duration(AVFrame *frame, int64_t duration)
+{
+    frame->DURATION = duration;
 }
 
 int io_plane_count(const AVFrame *frame)
@@ -98,4 +142,14 @@ io_plane io_frame_plane(const AVFrame *frame, int index)
                                       : bottom ? 1
                                                : 0.5)},
     };
+}
+
+io_plane io_frame_samples(const AVFrame *frame, int index)
+{
+    io_plane plane = io_frame_plane(frame, index);
+    if (io_bits_of(frame->format) > 8) {
+        plane.image.depth = FOV_U16;
+        plane.image.channels /= (int)sizeof(uint16_t);
+    }
+    return plane;
 }

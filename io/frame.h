@@ -1,8 +1,8 @@
 // Frames, and their planes as Foveal images.
 //
-// Between reader and writer a frame is in a working format: 8-bit grey, RGB, RGBA, or planar YUV
-// with or without alpha. It carries its own timestamp, aspect ratio, colour tags and orientation.
-// The formats of picture.h serve too; their planes are then images of bytes.
+// Between reader and writer a frame is in a working format: grey, RGB, RGBA, or planar YUV with or
+// without alpha, of 8 to 16 bits. It carries its own timestamp, aspect ratio, colour tags and
+// orientation. The formats of picture.h serve too.
 #ifndef FOV_IO_FRAME_H
 #define FOV_IO_FRAME_H
 
@@ -30,6 +30,8 @@ typedef struct io_plane {
 
 io_colour_model io_colour_model_of(enum AVPixelFormat format);
 
+int io_bits_of(enum AVPixelFormat format);
+
 // The working format that loses least of a decoded frame.
 enum AVPixelFormat io_working_format(const AVFrame *frame);
 
@@ -42,8 +44,15 @@ AVFrame *io_frame_create(const AVFrame *like, enum AVPixelFormat format, int wid
 // Another reference to the same pixels. NULL on failure.
 AVFrame *io_frame_share(const AVFrame *frame);
 
-// Of a frame in a working format. Plane 0 is the grey, RGB, RGBA or Y one.
+// In the time base of its pts. 0 if unknown.
+int64_t io_frame_duration(const AVFrame *frame);
+void io_set_frame_duration(AVFrame *frame, int64_t duration);
+
+// Plane 0 is the grey, RGB, RGBA or Y one. Its image has a channel for each byte of a pixel.
 int io_plane_count(const AVFrame *frame);
 io_plane io_frame_plane(const AVFrame *frame, int index);
+
+// The same as an image of u8 or u16 samples, for a frame in a working format.
+io_plane io_frame_samples(const AVFrame *frame, int index);
 
 #endif

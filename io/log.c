@@ -2,25 +2,33 @@
 
 #include "io/limit.h"
 
+#include <libavcodec/avcodec.h>
+
 #include <stdio.h>
 #include <string.h>
 
 static _Thread_local char complaint[256];
 
-static void note_early_end(const void *context)
+static void note_complaint(const void *context)
 {
-    if (!context || *(const AVClass *const *)context != avformat_get_class())
-        return;
+    const AVClass *kind = context ? *(const AVClass *const *)context : NULL;
+    const AVCodecContext *codec = context;
     const AVFormatContext *demuxer = context;
-    if (demuxer->opaque && demuxer->pb && demuxer->pb->eof_reached)
-        *(bool *)demuxer->opaque = true;
+    if (kind == avcodec_get_class() && codec->opaque)
+        ((io_complaints *)codec->opaque)->any = true;
+    if (kind != avformat_get_class() || !demuxer->opaque || !demuxer->pb)
+        return;
+    io_complaints *complaints = demuxer->opaque;
+    complaints->at_end |= demuxer->pb->eof_reached;
+    if (!complaints->offset)
+        complaints->offset = avio_tell(demuxer->pb);
 }
 
 static void receive(void *context, int level, const char *format, va_list arguments)
 {
     if (level > AV_LOG_ERROR)
         return;
-    note_early_end(context);
+    note_complaint(context);
     io_limit_watch_log(format, arguments);
     if (!complaint[0]) {
         vsnprintf(complaint, sizeof complaint, format, arguments);
@@ -48,9 +56,4 @@ const char *io_log_reason(int error)
 void io_log_forget(void)
 {
     complaint[0] = '\0';
-}
-
-void io_log_watch_end(AVFormatContext *demuxer, bool *cut_short)
-{
-    demuxer->opaque = cut_short;
 }

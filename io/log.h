@@ -14,8 +14,12 @@ void io_log_capture(void);
 const char *io_log_reason(int error);
 void io_log_forget(void);
 
-// Sets *cut_short if the demuxer complains on meeting the end of its file. Several report a
-// truncated file in no other way.
-void io_log_watch_end(AVFormatContext *demuxer, bool *cut_short);
+// A demuxer or decoder whose `opaque` points to one of these has its complaints noted there. Many
+// report damage in no other way.
+typedef struct io_complaints {
+    bool any;
+    bool at_end;     // A demuxer's, on meeting the end of its file.
+    int64_t offset;  // How far a demuxer had read at its first, or 0.
+} io_complaints;
 
 #endif

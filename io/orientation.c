@@ -1,67 +1,15 @@
 #include "io/orientation.h"
 
 #include "io/convert.h"
-#include "io/failure.h"
 #include "io/frame.h"
-
-#include <libavcodec/version.h>
+#include "io/side_data.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#define MATRIX_BYTES (9 * sizeof(int32_t))
-
-// FFmpeg 6.1 moved a stream's side data into its codec parameters.
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
-static const uint8_t *stream_matrix(const AVStream *stream)
-{
-    const AVCodecParameters *codec = stream->codecpar;
-    const AVPacketSideData *side = av_packet_side_data_get(
-        codec->coded_side_data, codec->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    return side ? side->data : NULL;
-}
-
-static uint8_t *add_stream_matrix(AVStream *stream)
-{
-    AVCodecParameters *codec = stream->codecpar;
-    AVPacketSideData *side =
-        av_packet_side_data_new(&codec->coded_side_data, &codec->nb_coded_side_data,
-                                AV_PKT_DATA_DISPLAYMATRIX, MATRIX_BYTES, 0);
-    return side ? side->data : NULL;
-}
-#else
-static const uint8_t *stream_matrix(const AVStream *stream)
-{
-    return av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
-}
-
-static uint8_t *add_stream_matrix(AVStream *stream)
-{
-    return av_stream_new_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, MATRIX_BYTES);
-}
-#endif
 
 static const int32_t *frame_matrix(const AVFrame *frame)
 {
     const AVFrameSideData *side = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
     return side ? (const int32_t *)side->data : NULL;
-}
-
-static bool offer_matrix(const void *matrix, AVFrame *frame)
-{
-    if (!matrix || frame_matrix(frame))
-        return true;
-    AVFrameSideData *side =
-        av_frame_new_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX, MATRIX_BYTES);
-    if (!side)
-        return FAIL("out of memory for a frame");
-    memcpy(side->data, matrix, MATRIX_BYTES);
-    return true;
-}
-
-bool io_orientation_from_stream(const AVStream *stream, AVFrame *frame)
-{
-    return offer_matrix(stream_matrix(stream), frame);
 }
 
 bool io_orientation_from_exif(int orientation, AVFrame *frame)
@@ -73,19 +21,8 @@ bool io_orientation_from_exif(int orientation, AVFrame *frame)
     const int8_t *m = turns[orientation];
     const int32_t one = 1 << 16;
     const int32_t matrix[] = {m[0] * one, m[1] * one, 0, m[2] * one, m[3] * one, 0, 0, 0, 1 << 30};
-    return orientation <= 1 || offer_matrix(matrix, frame);
-}
-
-bool io_orientation_to_stream(const AVFrame *frame, AVStream *stream)
-{
-    const int32_t *matrix = frame_matrix(frame);
-    if (!matrix)
-        return true;
-    uint8_t *copy = add_stream_matrix(stream);
-    if (!copy)
-        return FAIL("out of memory for a stream");
-    memcpy(copy, matrix, MATRIX_BYTES);
-    return true;
+    return orientation <= 1 ||
+           io_side_data_offer(frame, AV_FRAME_DATA_DISPLAYMATRIX, matrix, sizeof matrix);
 }
 
 // Reverse the stored columns and rows, then swap the two axes.
@@ -102,6 +39,24 @@ static turn turn_of(const AVFrame *frame)
     if (llabs(m[1]) > llabs(m[0]))
         return (turn){m[1] < 0, m[3] < 0, true};
     return (turn){m[0] < 0, m[4] < 0, false};
+}
+
+io_region io_region_shown(const AVFrame *frame)
+{
+    return turn_of(frame).transpose ? (io_region){0, 0, frame->height, frame->width}
+                                    : (io_region){0, 0, frame->width, frame->height};
+}
+
+io_region io_region_stored(const AVFrame *frame, io_region shown)
+{
+    const turn how = turn_of(frame);
+    io_region region =
+        how.transpose ? (io_region){shown.y, shown.x, shown.height, shown.width} : shown;
+    if (how.reverse_x)
+        region.x = frame->width - region.x - region.width;
+    if (how.reverse_y)
+        region.y = frame->height - region.y - region.height;
+    return region;
 }
 
 static void turn_plane(turn how, const fov_image *src, const fov_image *dst)

@@ -3,14 +3,20 @@
 #ifndef FOV_IO_ORIENTATION_H
 #define FOV_IO_ORIENTATION_H
 
-#include <libavformat/avformat.h>
+#include <libavutil/frame.h>
 
 #include <stdbool.h>
 
-// The stream's orientation goes to a frame that has none of its own.
-bool io_orientation_from_stream(const AVStream *stream, AVFrame *frame);
-bool io_orientation_from_exif(int orientation, AVFrame *frame);  // 0 for none.
-bool io_orientation_to_stream(const AVFrame *frame, AVStream *stream);
+// Only for a frame that has no orientation of its own. 0 is none.
+bool io_orientation_from_exif(int orientation, AVFrame *frame);
+
+typedef struct io_region {
+    int x, y, width, height;
+} io_region;
+
+// All of the frame as a player shows it, and where a part of that lies in the frame's own pixels.
+io_region io_region_shown(const AVFrame *frame);
+io_region io_region_stored(const AVFrame *frame, io_region shown);
 
 // A new frame, in a working format like the given one, that looks right with no display matrix.
 // Angles are rounded to quarter turns. NULL on failure.

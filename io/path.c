@@ -32,6 +32,18 @@ bool io_path_is_sequence(const char *path)
     return format && !strcmp(format->name, "image2");
 }
 
+bool io_path_is_picture(const char *path)
+{
+    const AVOutputFormat *format = av_guess_format(NULL, path, NULL);
+    return format && av_match_name(format->name, "image2,webp,avif") && !io_path_is_sequence(path);
+}
+
+bool io_path_can_be_reread(const char *path)
+{
+    struct stat file;
+    return !io_path_is_pipe(path) && (stat(path, &file) || S_ISREG(file.st_mode));
+}
+
 bool io_path_split(const char *path, io_path_parts *parts)
 {
     const char *name = io_path_base_name(path);
@@ -109,6 +121,20 @@ static bool is_among(const struct stat *file, const void *path)
 bool io_path_exists(const char *path)
 {
     return any_file(path, is_any, NULL);
+}
+
+static bool count_file(const struct stat *unused, const void *counter)
+{
+    (void)unused;
+    ++**(long *const *)counter;
+    return false;
+}
+
+long io_path_count(const char *path)
+{
+    long count = 0, *counter = &count;
+    any_file(path, count_file, (const void *)&counter);
+    return count;
 }
 
 // This also finds a collision between files that do not exist yet.

@@ -16,10 +16,19 @@ const char *io_path_base_name(const char *path);
 bool io_path_is_pipe(const char *path);
 bool io_path_is_sequence(const char *path);
 
+// Whether the name is that of one picture, and not of a video, an animation or a sequence.
+bool io_path_is_picture(const char *path);
+
+// Not so a pipe or a device.
+bool io_path_can_be_reread(const char *path);
+
 bool io_path_split(const char *path, io_path_parts *parts);
 
 // Whether the file, or any picture of the sequence, exists.
 bool io_path_exists(const char *path);
+
+// How many pictures of the sequence exist, whatever gaps lie between their numbers.
+long io_path_count(const char *path);
 
 // Whether writing `output` could replace any of `other`, under whatever name. If `other` is "-",
 // it is whatever standard input is redirected from.

@@ -1,107 +1,138 @@
 #include "io/reader.h"
 
 #include "io/channel.h"
+#include "io/clip.h"
 #include "io/convert.h"
-#include "io/decoder.h"
+#include "io/crop.h"
+#include "io/deinterlace.h"
 #include "io/failure.h"
-#include "io/orientation.h"
 #include "io/picture.h"
 
+#include <stdatomic.h>
+
 struct io_reader {
-    const char *path;
-    bool as_pictures;
-    io_decoder *decoder;
+    io_reader_params params;
+    io_clip clip;
+    bool is_picture;
     io_converter converter;
     int width, height;  // These and `pixels` are fixed by the first frame.
     io_pixels pixels;
+    AVFrame *before, *current, *after;  // Whole, in the working format.
+    atomic_bool has_deinterlaced;
     io_channel channel;
     pthread_t thread;
     bool running;
     bool complete;  // Set before the channel closes.
 };
 
-static bool check_like_first(const io_reader *reader, const AVFrame *frame, int64_t index)
+static bool check_like_first(const io_reader *reader, const AVFrame *frame)
 {
+    const char *path = reader->clip.path;
+    const int64_t index = reader->clip.position - 1;
     if (frame->width != reader->width || frame->height != reader->height)
-        return FAIL("%s: the size changes from %dx%d to %dx%d at frame %" PRId64, reader->path,
+        return FAIL("%s: the size changes from %dx%d to %dx%d at frame %" PRId64, path,
                     reader->width, reader->height, frame->width, frame->height, index);
     const io_picture_kind first = io_picture_kind_of(reader->pixels.format);
     const io_picture_kind kind = io_picture_kind_of(frame->format);
-    if (reader->as_pictures && kind.depth != first.depth)
-        return FAIL("%s: changes from %s to %s at frame %" PRId64, reader->path,
+    if (reader->params.as_pictures ? kind.depth != first.depth
+                                   : first.depth == FOV_U8 && kind.depth != FOV_U8)
+        return FAIL("%s: changes from %s to %s at frame %" PRId64, path,
                     fov_depth_name(first.depth), fov_depth_name(kind.depth), index);
     if (kind.colours > first.colours)
-        return FAIL("%s: changes from grey to colour at frame %" PRId64, reader->path, index);
+        return FAIL("%s: changes from grey to colour at frame %" PRId64, path, index);
     return true;
 }
 
 static enum AVPixelFormat choose_format(const io_reader *reader, const AVFrame *frame)
 {
     const enum AVPixelFormat working = io_working_format(frame);
-    if (!reader->as_pictures)
+    if (!reader->params.as_pictures)
         return working;
     io_picture_kind kind = io_picture_kind_of(frame->format);
     kind.alpha = io_picture_kind_of(working).alpha;  // That has looked into a palette.
     return io_picture_format(kind);
 }
 
-static AVFrame *prepare_frame(io_reader *reader, const AVFrame *decoded)
+// NULL at the end.
+static bool read_frame(io_reader *reader, AVFrame **frame)
 {
-    AVFrame *converted = io_convert(&reader->converter, decoded, reader->pixels);
-    if (!converted || !reader->as_pictures)
-        return converted;
-    AVFrame *upright = io_turn_upright(converted);
-    av_frame_free(&converted);
-    return upright;
+    AVFrame *decoded;
+    TRY(io_clip_next(&reader->clip, &decoded));
+    if (!decoded)
+        return true;
+    if (!reader->width) {
+        reader->width = decoded->width;
+        reader->height = decoded->height;
+        reader->pixels = io_pixels_for(decoded, choose_format(reader, decoded));
+    }
+    TRY(check_like_first(reader, decoded));
+    *frame = io_convert(&reader->converter, decoded, reader->pixels);
+    return *frame;
+}
+
+// Frees the frame in `frame`, and puts this one there.
+static void replace(AVFrame **frame, AVFrame *with)
+{
+    av_frame_free(frame);
+    *frame = with;
+}
+
+static bool send_current(io_reader *reader)
+{
+    const io_reader_params *params = &reader->params;
+    const bool has_fields = params->deinterlace && io_is_interlaced(reader->current);
+    if (has_fields) {
+        TRY(read_frame(reader, &reader->after));
+        reader->has_deinterlaced = true;
+    }
+    AVFrame *frame = has_fields ? io_deinterlace(reader->before, reader->current, reader->after)
+                                : io_frame_share(reader->current);
+    if (frame && params->crop.width)
+        replace(&frame, io_crop(frame, params->crop, reader->clip.path));
+    if (frame && params->as_pictures)
+        replace(&frame, io_turn_upright(frame));
+    return frame && io_channel_put(&reader->channel, frame);
 }
 
 static bool read_all(io_reader *reader)
 {
-    for (int64_t index = 0;; index++) {
-        AVFrame *decoded;
-        TRY(io_decoder_next(reader->decoder, &decoded));
-        if (!decoded)
-            return true;
-        if (index == 0) {
-            reader->width = decoded->width;
-            reader->height = decoded->height;
-            reader->pixels = io_pixels_for(decoded, choose_format(reader, decoded));
-        }
-        TRY(check_like_first(reader, decoded, index));
-        AVFrame *frame = prepare_frame(reader, decoded);
-        TRY(frame && io_channel_put(&reader->channel, frame));
+    const int64_t start = reader->params.start, stop = reader->params.stop;
+    if (start > 0)
+        TRY(io_clip_seek(&reader->clip, start - 1) && read_frame(reader, &reader->before));
+    for (int64_t index = start; !stop || index < stop; index++) {
+        FFSWAP(AVFrame *, reader->current, reader->after);
+        TRY(reader->current || read_frame(reader, &reader->current));
+        if (!reader->current)
+            break;
+        TRY(send_current(reader));
+        av_frame_free(&reader->before);
+        FFSWAP(AVFrame *, reader->before, reader->current);
     }
+    return true;
 }
 
 static void *run(void *context)
 {
     io_reader *reader = context;
     reader->complete = read_all(reader);
+    av_frame_free(&reader->before);
+    av_frame_free(&reader->current);
+    av_frame_free(&reader->after);
     io_channel_close(&reader->channel);
     return NULL;
 }
 
-static bool open_reader(const char *path, bool as_pictures, io_reader **reader)
+bool io_reader_open(const char *path, const io_reader_params *params, io_reader **reader)
 {
     io_reader *created = *reader = av_mallocz(sizeof *created);
     if (!created)
         return FAIL("out of memory for an input");
-    created->path = path;
-    created->as_pictures = as_pictures;
+    created->params = *params;
     io_channel_init(&created->channel);
-    TRY(io_decoder_open(path, &created->decoder));
+    TRY(io_clip_open(path, params->pictures, &created->clip));
+    created->is_picture = !params->pictures && io_decoder_is_picture(created->clip.decoder);
     created->running = !pthread_create(&created->thread, NULL, run, created);
     return created->running || FAIL("out of memory for a thread");
-}
-
-bool io_reader_open(const char *path, io_reader **reader)
-{
-    return open_reader(path, false, reader);
-}
-
-bool io_reader_open_pictures(const char *path, io_reader **reader)
-{
-    return open_reader(path, true, reader);
 }
 
 void io_reader_close(io_reader **reader)
@@ -114,22 +145,32 @@ void io_reader_close(io_reader **reader)
         pthread_join(closing->thread, NULL);
     io_channel_destroy(&closing->channel);
     io_converter_release(&closing->converter);
-    io_decoder_close(&closing->decoder);
+    io_clip_close(&closing->clip);
     av_freep(reader);
 }
 
 io_timing io_reader_timing(const io_reader *reader)
 {
-    return io_decoder_timing(reader->decoder);
+    return reader->clip.timing;
 }
 
 bool io_reader_is_picture(const io_reader *reader)
 {
-    return io_decoder_is_picture(reader->decoder);
+    return reader->is_picture;
+}
+
+bool io_reader_has_deinterlaced(const io_reader *reader)
+{
+    return reader->has_deinterlaced;
 }
 
 bool io_reader_next(io_reader *reader, AVFrame **frame)
 {
     *frame = io_channel_take(&reader->channel);
     return *frame || reader->complete;
+}
+
+int64_t io_reader_frames_seen(const io_reader *reader)
+{
+    return reader->clip.position;
 }

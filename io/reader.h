@@ -3,16 +3,23 @@
 #ifndef FOV_IO_READER_H
 #define FOV_IO_READER_H
 
+#include "io/folder.h"
 #include "io/frame.h"
+#include "io/orientation.h"
 #include "io/timing.h"
 
 typedef struct io_reader io_reader;
 
-// `path` must outlive the reader. Close it even if this fails.
-bool io_reader_open(const char *path, io_reader **reader);
+typedef struct io_reader_params {
+    const io_sources *pictures;  // May be NULL. They are read as one clip, in place of the path.
+    int64_t start, stop;         // The frames to read. A stop of 0 is the end.
+    io_region crop;              // As a player shows the frames. All of them if its width is 0.
+    bool deinterlace;            // Those frames that are marked as interlaced.
+    bool as_pictures;            // Frames come upright and in the formats of picture.h.
+} io_reader_params;
 
-// The same, but frames come upright and in the formats of picture.h.
-bool io_reader_open_pictures(const char *path, io_reader **reader);
+// `path` and the pictures must outlive the reader. Close it even if this fails.
+bool io_reader_open(const char *path, const io_reader_params *params, io_reader **reader);
 
 // Clears the handle, which may be NULL.
 void io_reader_close(io_reader **reader);
@@ -22,8 +29,13 @@ io_timing io_reader_timing(const io_reader *reader);
 // Whether the input is one file in a picture format. Some of those can hold an animation.
 bool io_reader_is_picture(const io_reader *reader);
 
-// The next frame, which the caller frees, or NULL at the end. There is at least one, and all have
+bool io_reader_has_deinterlaced(const io_reader *reader);
+
+// The next frame, which the caller frees, or NULL at the end. A clip has at least one, and all have
 // one size and working format.
 bool io_reader_next(io_reader *reader, AVFrame **frame);
+
+// Only after the end. It is the clip's length, unless that is more than `stop`.
+int64_t io_reader_frames_seen(const io_reader *reader);
 
 #endif

@@ -63,6 +63,14 @@ static void *await_signal(void *signals)
     return NULL;
 }
 
+static pthread_t awaiting;
+
+// A library may start threads as it loads, as OpenBLAS does for libavfilter. They block nothing.
+static void pass_on(int received)
+{
+    pthread_kill(awaiting, received);
+}
+
 bool io_staging_handle_signals(void)
 {
     signal(SIGPIPE, SIG_IGN);
@@ -79,10 +87,12 @@ bool io_staging_handle_signals(void)
     }
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
 
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, await_signal, &signals))
+    if (pthread_create(&awaiting, NULL, await_signal, &signals))
         return FAIL("out of memory for a thread");
-    pthread_detach(thread);
+    pthread_detach(awaiting);
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+        if (sigismember(&signals, fatal[i]))
+            sigaction(fatal[i], &(struct sigaction){.sa_handler = pass_on}, NULL);
     return true;
 }
 

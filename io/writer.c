@@ -1,7 +1,6 @@
 #include "io/writer.h"
 
 #include "io/channel.h"
-#include "io/encoder.h"
 #include "io/failure.h"
 #include "io/frame.h"
 #include "io/path.h"
@@ -77,7 +76,10 @@ bool io_writer_open(const char *path, const io_writer_params *params, io_writer 
         return FAIL("standard output: is a terminal; pipe it or name a file");
     created->name = pipe ? "standard output" : path;
 
-    io_encoder_params encoding = {.name = created->name, .path = path, .timing = params->timing};
+    io_encoder_params encoding = {.name = created->name,
+                                  .path = path,
+                                  .timing = params->timing,
+                                  .original = params->original};
     TRY(choose_format(path, params->codec, &encoding));
     created->container = encoding.container;
     created->codec = encoding.codec;

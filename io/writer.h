@@ -3,8 +3,7 @@
 #ifndef FOV_IO_WRITER_H
 #define FOV_IO_WRITER_H
 
-#include "io/codecs.h"
-#include "io/timing.h"
+#include "io/encoder.h"
 
 typedef struct io_writer io_writer;
 
@@ -13,6 +12,7 @@ typedef struct io_writer_params {
     io_timing timing;
     bool replace;
     bool is_one_file;  // Even if the name looks like a sequence's.
+    io_original original;
 } io_writer_params;
 
 // The extension picks the container. `path` must outlive the writer. Close it even if this fails.

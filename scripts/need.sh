@@ -46,7 +46,7 @@ for job; do
         need zlib1g-dev pkg-config --exists zlib
         ;;
     command)
-        for library in avformat avcodec avutil swscale; do
+        for library in avformat avfilter avcodec avutil swscale; do
             need "lib$library-dev" pkg-config --exists "lib$library"
         done
         ;;

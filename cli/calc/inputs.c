@@ -33,7 +33,8 @@ bool calc_inputs_open(const calc_names *names, calc_inputs *inputs)
     // All are opened before any is waited for, so that they decode side by side.
     for (int i = 0; i < inputs->count; i++) {
         inputs->all[i].label = names->files[i]->name;
-        TRY(io_reader_open_pictures(names->files[i]->path, &inputs->all[i].reader));
+        TRY(io_reader_open(names->files[i]->path, &(io_reader_params){.as_pictures = true},
+                           &inputs->all[i].reader));
     }
     for (int i = 0; i < inputs->count; i++) {
         calc_input *input = &inputs->all[i];

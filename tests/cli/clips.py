@@ -33,6 +33,30 @@ def write(path, frames=None, options=None, rate="25"):
     return Path(path)
 
 
+def rotate(path, degrees):
+    """Edits an MP4's track header, because ffmpeg's option for this differs between releases."""
+    data = bytearray(path.read_bytes())
+    cos, sin = (round(65536 * part(np.radians(degrees))) for part in (np.cos, np.sin))
+    matrix = data.index(b"tkhd") + 44
+    data[matrix : matrix + 20] = np.array([cos, sin, 0, -sin, cos], ">i4").tobytes()
+    path.write_bytes(data)
+    return path
+
+
+def raw(path, *options):
+    """Each frame's planes as they are stored, after ffmpeg's options: [count, byte]."""
+    listing = ["-i", f"file:{path}", "-an", "-vsync", "passthrough", *options]
+    data = np.frombuffer(ffmpeg(*listing, "-f", "rawvideo", "-"), np.uint8)
+    return data.reshape(len(packets(path)), -1)
+
+
+def packets(path, stream="v:0"):
+    """ffprobe's fields for each packet, with a hash of its bytes."""
+    options = f"-v error -select_streams {stream} -show_packets -show_data_hash md5 -of json"
+    found = json.loads(subprocess.check_output(["ffprobe", *options.split(), f"file:{path}"]))
+    return found["packets"]
+
+
 def probe(path):
     """ffprobe's fields for the video stream, and for each frame under "frames"."""
     options = "-v error -select_streams v:0 -show_streams -show_frames -of json"

@@ -1,6 +1,7 @@
 """Bad input and bad luck: one line that names the cause, and no output left behind."""
 
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -73,7 +74,62 @@ def test_truncated_input(command, name, count, options):
 
 
 def test_truncated_pipe(command):
-    refuses(command, "-", "out.mkv", input=clips.grey_y4m(noise(3))[:-9], saying="after 2 frames")
+    refuses(command, "-", "out.mkv", input=clips.grey_y4m(noise(3))[:-9], saying="at frame 2")
+
+
+def damage(source, frame, part):
+    """Overwrites some of this frame's packet, from this part of its length on."""
+    packet = clips.packets(source)[frame]
+    data = bytearray(source.read_bytes())
+    first = int(packet["pos"]) + int(int(packet["size"]) * part)
+    data[max(first, 0) : first + 200] = bytes(200)
+    source.write_bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "part"),
+    [
+        ("in.mp4", "-bf 0 -crf 5", 0),
+        ("in.mp4", "-bf 0 -crf 5 -coder cavlc", 0.5),
+        ("in.mkv", "-c:v ffv1 -level 3 -slicecrc 1", 0.5),
+        ("in.mkv", "-c:v ffv1 -g 1 -cluster_size_limit 1", -0.002),
+        ("in.avi", "-c:v mjpeg", 0),
+        ("in.y4m", "-pix_fmt yuv420p", -0.01),
+    ],
+    ids=["packet", "slice", "checksum", "container", "header", "y4m"],
+)
+def test_damage_midway_is_placed(command, name, options, part):
+    source = clips.write(name, noise(40), options)
+    damage(source, 20, part)
+    refuses(command, source, "out.mkv", "--scale", 2, saying="damaged at frame 20")
+
+
+def test_data_lost_from_a_broadcast_is_not_passed_over(command):
+    source = clips.write("in.ts", noise(40), "-c:v libx264 -bf 0 -crf 5")
+    data, packets = source.read_bytes(), clips.packets(source)
+    source.write_bytes(data[: int(packets[20]["pos"])] + data[int(packets[21]["pos"]) :])
+    said = command.run("superres", "-q", "--device", "cpu", source, "out.mkv").stderr.decode()
+    assert re.search(r"damaged \w+ frame (18|19|20)\b", said)
+
+
+def test_a_missing_picture_is_not_passed_over(command):
+    clips.write("f%d.png", clips.scene(12))
+    for number in (6, 8):
+        Path(f"f{number}.png").rename("away.png")
+        done = command.run("superres", "-qy", "--device", "cpu", "f%d.png", "out.mkv")
+        assert "frame 5" in done.stderr.decode()
+
+
+def test_size_that_changes_within_a_stream(command):
+    parts = [
+        clips.write("a.ts", clips.scene(5, size, size), "-c:v libx264").read_bytes()
+        for size in (32, 48)
+    ]
+    Path("in.ts").write_bytes(b"".join(parts))
+    done = command.run("superres", "-q", "--device", "cpu", "in.ts", "out.mkv")
+    assert done.returncode == 1
+    assert "size changes from 32x32 to 48x48 at frame 5" in done.stderr.decode()
+    assert not Path("out.mkv").exists()
 
 
 @pytest.mark.parametrize(
@@ -97,7 +153,6 @@ def test_change_midway(command, last, saying):
         ("folder.mkv -y", "Is a directory"),
         ("out.xyz", "names no video or picture format"),
         ("out.wav", "names no video or picture format"),
-        ("out.png", "holds one picture"),
         ("out.webm --codec ffv1", "cannot write: Only VP8"),
         ("f%d.png --codec mpeg4", "cannot hold mpeg4"),
         ("out.avi --codec h261", "h261 cannot encode 128x96"),

@@ -33,12 +33,12 @@ def test_mkv_is_lossless_and_keeps_the_channels(command, layout, stored):
     ("given", "stored"),
     [
         ("yuv422p", "yuv422p"),
-        ("yuv420p10le", "yuv420p"),
-        ("gray16le", "gray"),
-        ("gbrp12le", "bgr0"),
+        ("yuv411p", "yuv422p"),
+        ("yuv420p9le", "yuv420p10le"),
+        ("gbrp12le", "gbrp16le"),
     ],
 )
-def test_other_pixel_formats_become_their_8_bit_kin(command, given, stored):
+def test_other_pixel_formats_become_their_kin(command, given, stored):
     source = clips.write("in.mkv", options=f"-c:v ffv1 -pix_fmt {given}")
     command.superres(source, "out.mkv")
     assert clips.probe("out.mkv")["pix_fmt"] == stored
@@ -123,7 +123,8 @@ def test_sequence_may_start_anywhere(command):
 
 
 @pytest.mark.parametrize(
-    "name", ["a:b.mkv", "pipe:1.mkv", "file:x.mkv", "é 50%d.mkv", "data://x.mkv"]
+    "name",
+    ["a:b.mkv", "pipe:1.mkv", "file:x.mkv", "é 50%d.mkv", "A B.MOV", "100%.Mp4", "data://x.mkv"],
 )
 def test_a_name_is_never_a_protocol(command, name):
     Path(name).parent.mkdir(exist_ok=True)
@@ -206,20 +207,11 @@ def test_uneven_timestamps_and_colour_tags_are_kept(command, name):
         assert stream[tag] == "bt709"
 
 
-def write_rotated(path, degrees, layout):
-    """Edits the track header, because ffmpeg's option for this differs between releases."""
-    data = bytearray(clips.write(path, options=f"-pix_fmt {layout} -crf 5").read_bytes())
-    cos, sin = (round(65536 * part(np.radians(degrees))) for part in (np.cos, np.sin))
-    matrix = data.index(b"tkhd") + 44
-    data[matrix : matrix + 20] = np.array([cos, sin, 0, -sin, cos], ">i4").tobytes()
-    Path(path).write_bytes(data)
-
-
 @pytest.mark.parametrize(
     ("degrees", "layout"), [(90, "yuv420p"), (180, "yuv420p"), (270, "yuv422p")]
 )
 def test_rotation_is_a_tag_in_mp4_and_applied_elsewhere(command, degrees, layout):
-    write_rotated("in.mp4", degrees, layout)
+    clips.rotate(clips.write("in.mp4", options=f"-pix_fmt {layout} -crf 5"), degrees)
     upright = np.rot90(clips.scene(), -degrees // 90, (1, 2))
     command.superres("in.mp4", "out.mp4", "--compare", "both.mkv")
     assert clips.probe("out.mp4")["width"] == 128

@@ -1,0 +1,56 @@
+#include "cli/superres_frames.h"
+
+#include "io/clip.h"
+#include "io/failure.h"
+#include "io/index.h"
+#include "io/path.h"
+
+#include <inttypes.h>
+
+bool check_range(const superres_job *job, int64_t length)
+{
+    const int64_t last = FFMAX(job->params.start, job->params.stop - 1);
+    return last < length ||
+           FAIL("%s: --frames reaches frame %" PRId64 ", but the clip ends with frame %" PRId64,
+                job->input, last, length - 1);
+}
+
+// A numbered sequence is a burst of photos, unless a range shows that it is taken for a clip.
+static bool fuses_all(const superres_job *job, bool has_range)
+{
+    return !job->params.radius && job->params.preset != FOV_SUPERRES_OPENCV &&
+           (job->pictures || (io_path_is_sequence(job->input) && !has_range));
+}
+
+static bool choose_still(superres_job *job, bool has_range)
+{
+    fov_superres_params *params = &job->params;
+    const bool is_burst = fuses_all(job, has_range);
+    int64_t length = 0;
+    if (is_burst || !params->stop)
+        TRY(io_clip_length(job->input, job->pictures, &length));
+    TRY(!length || check_range(job, length));
+
+    const int64_t stop = params->stop ? params->stop : FFMAX(length, params->start + 1);
+    params->start += (stop - params->start) / 2;
+    params->stop = params->start + 1;
+    if (is_burst) {
+        const int64_t farthest = FFMAX(params->start, length - params->stop);
+        params->radius = (int)FFMIN(farthest, FOV_SUPERRES_MAX_RADIUS);
+        if (farthest > params->radius)
+            io_warn("%s: only the %d pictures on each side of frame %" PRId64 " are fused",
+                    job->input, params->radius, params->start);
+    }
+    return true;
+}
+
+bool settle_frames(superres_job *job, bool has_range)
+{
+    io_index index;
+    if (job->pictures)
+        TRY(check_range(job, (int64_t)job->pictures->count));
+    else if (has_range &&
+             io_index_scan(job->input, FFMAX(job->params.start, job->params.stop), &index))
+        TRY(check_range(job, index.frames));
+    return !io_path_is_picture(job->output) || choose_still(job, has_range);
+}

@@ -1,0 +1,32 @@
+// The sound and subtitles of an input, copied into an output in step with its frames. The input is
+// read a second time for them, so they never wait in memory for the video.
+#ifndef FOV_IO_TRACKS_H
+#define FOV_IO_TRACKS_H
+
+#include <libavformat/avformat.h>
+
+#include <stdbool.h>
+
+typedef struct io_tracks io_tracks;
+
+// Times are in AV_TIME_BASE.
+typedef struct io_tracks_params {
+    const char *input, *output;  // Their names, which must outlive the tracks.
+    int64_t start;               // The time in the input that is 0 in the output.
+    bool is_cut;                 // The output lacks the input's first frames.
+} io_tracks_params;
+
+// Adds streams and the file's tags to a muxer that has no header yet. Warns of a track that has to
+// be encoded anew or left out. Close the tracks even if this fails.
+bool io_tracks_open(const io_tracks_params *params, AVFormatContext *muxer, io_tracks **tracks);
+
+// Clears the handle, which may be NULL.
+void io_tracks_close(io_tracks **tracks);
+
+// Writes what begins before this time in the output.
+bool io_tracks_advance(io_tracks *tracks, int64_t time);
+
+// The same for the last time, which may be INT64_MAX.
+bool io_tracks_finish(io_tracks *tracks, int64_t time);
+
+#endif
