@@ -1,6 +1,7 @@
 #include "gpu/plan.h"
 #include "gpu/tables.h"
 #include "ops/color/color.h"
+#include "ops/images.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,18 +59,11 @@ fov_status fov_color_gpu(fov_queue *queue, const color_plan *plan)
     return status;
 }
 
-// Every row's address is a multiple of this number's lowest set bit.
-static uint64_t places_of(const fov_image *image)
-{
-    return fov_image_address(image) | (uint64_t)image->row_stride |
-           (image->batch > 1 ? (uint64_t)image->batch_stride : 0);
-}
-
 // As many as keep every access aligned, and leave none over.
 static int pixels_of_thread(const video_plan *plan)
 {
-    const uint64_t chroma = places_of(plan->chroma[0]) | places_of(plan->chroma[1]);
-    const uint64_t places = places_of(plan->picture) | places_of(plan->luma) |
+    const uint64_t chroma = fov_row_places(plan->chroma[0]) | fov_row_places(plan->chroma[1]);
+    const uint64_t places = fov_row_places(plan->picture) | fov_row_places(plan->luma) |
                             (plan->interleaved ? chroma : 2 * chroma) |
                             (uint64_t)plan->picture->width | WIDEST_ACCESS;
     return MAX_OF(2, (int)(places & -places));

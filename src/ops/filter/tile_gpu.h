@@ -4,12 +4,11 @@
 
 #include "gpu/kernel.h"
 #include "ops/filter/tile.h"
+#include "ops/images.h"
 
 static inline bool is_skewed(const fov_image *image)
 {
-    const uint64_t places = fov_image_address(image) | (uint64_t)image->row_stride |
-                            (image->batch > 1 ? (uint64_t)image->batch_stride : 0);
-    return places % TILE_PIECE != 0;
+    return fov_row_places(image) % TILE_PIECE != 0;
 }
 
 // A thread's rows are unrolled, which a CPU's OpenCL takes seconds to compile and gains little by.

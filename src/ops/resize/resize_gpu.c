@@ -1,5 +1,6 @@
 #include "gpu/kernel.h"
 #include "gpu/tables.h"
+#include "ops/images.h"
 #include "ops/resize/resize.h"
 
 extern const gpu_source fov_halve_source, fov_resize_source;
@@ -10,11 +11,9 @@ enum {
     EXACT_POSITIONS = 1 << 22,  // Below this, rounding to f32 moves one by under a quarter.
 };
 
-// Picking only moves bits, so depths of one size share a kernel.
 static int kernel_depth(const resize_plan *plan)
 {
-    static const fov_depth of_size[] = {[1] = FOV_U8, [2] = FOV_U16, [4] = FOV_S32, [8] = FOV_F64};
-    return plan->method == METHOD_PICK ? of_size[depth_bytes(plan->src.depth)] : plan->src.depth;
+    return plan->method == METHOD_PICK ? fov_depth_for_bits(plan->src.depth) : plan->src.depth;
 }
 
 // Averages round theirs up, so that few kernels serve all sizes.
@@ -112,9 +111,7 @@ static fov_status launch(fov_queue *queue, const resize_plan *plan, const fov_im
 // Every row suits the widest access that divides this many bytes.
 static bool rows_align(const fov_image *image, int bytes)
 {
-    const uint64_t places = fov_image_address(image) | (uint64_t)image->row_stride |
-                            (image->batch > 1 ? (uint64_t)image->batch_stride : 0);
-    return places % (uint64_t)((bytes | 16) & -(bytes | 16)) == 0;
+    return fov_row_places(image) % (uint64_t)((bytes | 16) & -(bytes | 16)) == 0;
 }
 
 // As many as fill whole words, and at least 16 bytes of input. 0 if halve.kernel cannot do it.

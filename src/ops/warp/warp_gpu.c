@@ -1,5 +1,6 @@
 #include "gpu/kernel.h"
 #include "gpu/tables.h"
+#include "ops/images.h"
 #include "ops/warp/warp.h"
 
 #include <stdlib.h>
@@ -25,11 +26,9 @@ static thread_layout choose_layout(const warp_plan *plan, bool in_tiles)
     return (thread_layout){channels, 1, is_heavy ? 2 : 4, 32, 4};
 }
 
-// Picking only moves bits, so depths of one size share a kernel.
 static int kernel_depth(const warp_plan *plan)
 {
-    static const fov_depth of_size[] = {[1] = FOV_U8, [2] = FOV_U16, [4] = FOV_S32, [8] = FOV_F64};
-    return plan->filter == FILTER_PICK ? of_size[depth_bytes(plan->src->depth)] : plan->src->depth;
+    return plan->filter == FILTER_PICK ? fov_depth_for_bits(plan->src->depth) : plan->src->depth;
 }
 
 static warp_inside inside_of(const warp_plan *plan, thread_layout layout)
@@ -56,8 +55,7 @@ static gpu_view view_from(const fov_image *image, int64_t index)
 
 static bool has_rows_on_words(const fov_image *image)
 {
-    const int64_t images_apart = image->batch > 1 ? image->batch_stride : 0;
-    return (fov_image_address(image) | (uint64_t)(image->row_stride | images_apart)) % 4 == 0;
+    return fov_row_places(image) % 4 == 0;
 }
 
 // The kernels' ALIGNED. Only bytes are moved as words.
