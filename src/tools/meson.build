@@ -4,13 +4,19 @@ sources += files(
   'stage/stage.c',
   'superres/camera.c',
   'superres/deep.c',
+  'superres/descent.c',
   'superres/restorer.c',
   'superres/settings.c',
   'superres/shot.c',
   'superres/superres.c',
   'superres/surveyor.c',
 )
-per_isa_sources += files('flow/stages_cpu.c', 'stage/schedule_cpu.c', 'superres/stages_cpu.c')
+per_isa_sources += files(
+  'flow/stages_cpu.c',
+  'stage/schedule_cpu.c',
+  'superres/stages_cpu.c',
+  'superres/step_cpu.c',
+)
 kernels += files(
   'flow/flow.kernel',
   'stage/clear.kernel',

@@ -169,6 +169,16 @@ TEST_ROUNDS(superres_of_noise_is_the_same_everywhere, DEPTH_BIT(FOV_U8), 8)
         expect_same_everywhere(t, &results[i]);
 }
 
+// The CPU cuts this canvas across as well as down, and a GPU's kernels know nothing of either.
+TEST_TARGETS(superres_has_no_seams)
+{
+    const shape size = {530, 14, 1, 1};
+    const fov_image frames[] = {random_image(t, size, FOV_U8), random_image(t, size, FOV_U8)};
+    const fov_image *results =
+        resolve(t, frames, COUNT_OF(frames), PARAMS(.scale = 4, .preset = FOV_SUPERRES_FAST));
+    expect_same_everywhere(t, results);
+}
+
 TEST_ROUNDS(superres_keeps_each_flat_frame_flat, DEPTH_BIT(FOV_U8), 3)
 {
     const shape size = random_frame_shape(t);

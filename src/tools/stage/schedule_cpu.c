@@ -63,7 +63,8 @@ static void filter_strip(const stage_job *job, const tile *t, site at, int rows)
         for (int i = 0; i < 2 * radius + STRIP; i++)
             lines[i] = line_in_ring(
                 job, t, MIN_OF(MAX_OF(at.y - radius + i, 0), job->domain.height - 1), p);
-        filter_down(job->taps, lines, t->half_done + p * STRIP * t->line_size, t->line_size);
+        filter_down(job->taps, lines, t->half_done + p * STRIP * t->line_size, t->line_size,
+                    t->line_size);
     }
     at.x = t->left;
     for (int row = 0; row < rows; row++, at.y++) {

@@ -8,7 +8,6 @@
 
 #define FIRST_ROUND_TOLERANCE 1.5F  // Bicubic explains no frame well.
 #define PROBE_ROUNDS 2              // After these, what misfit remains is noise.
-#define SLOWEST_MODE 0.003          // The least eigenvalue that a round aims at; the greatest is 1.
 #define BANDS_PER_THREAD 2
 
 static void plan_frames(restorer *r)
@@ -71,6 +70,7 @@ fov_status fov_restorer_open(restorer *r, fov_queue *queue, const superres_setti
                          .slots = 2 * settings->radius + 1 + spare};
     plan_frames(r);
     plan_canvas(r);
+    r->descent = fov_descent_plan(&r->runner, &r->planes);
     TRY(fov_deep_plan(&r->deep, &r->runner, &r->planes, settings, frame->depth));
     TRY(fov_survey_plan(&r->survey, &r->runner, &r->planes, settings->radius));
     return fov_stage_open(&r->runner);
@@ -153,28 +153,6 @@ static void freeze_weights(restorer *r, window *w, int round)
     RUN_FILTER(runner, size_steps, canvas_of(w), w, &r->reach);
 }
 
-// Chebyshev iteration converges as fast as conjugate gradients here, and needs no sums over the
-// canvas, whose order would differ between devices.
-static void solve_round(restorer *r, window *w, int steps)
-{
-    const double centre = (1 + SLOWEST_MODE) / 2, half_width = (1 - SLOWEST_MODE) / 2;
-    double ratio = half_width / centre;
-    for (int step = 0; step < steps; step++) {
-        if (step == 0) {
-            w->momentum = 0;
-            w->step_length = (float)(1 / centre);
-        } else {
-            const double next = 1 / (2 * centre / half_width - ratio);
-            w->momentum = (float)(next * ratio);
-            w->step_length = (float)(2 * next / half_width);
-            ratio = next;
-            RUN_FILTER(&r->runner, look, canvas_of(w), w, &r->model.camera);
-        }
-        RUN_FILTER(&r->runner, descend, canvas_of(w), w, &r->model.camera);
-        swap_planes(&w->estimate, &w->previous_estimate);
-    }
-}
-
 static void solve(restorer *r, window *w, int rounds)
 {
     const stage_domain wide = {w->canvas_width, w->height, 1};
@@ -185,7 +163,7 @@ static void solve(restorer *r, window *w, int rounds)
     for (int round = 0; round < rounds; round++) {
         weigh_neighbours(r, w);
         freeze_weights(r, w, round);
-        solve_round(r, w, r->settings.steps[round]);
+        fov_descend(&r->descent, &r->runner, w, &r->model.camera, r->settings.steps[round]);
     }
 }
 

@@ -3,6 +3,7 @@
 #define FOV_TOOLS_SUPERRES_RESTORER_H
 
 #include "tools/superres/deep.h"
+#include "tools/superres/descent.h"
 #include "tools/superres/shot.h"
 
 typedef struct restorer {
@@ -11,6 +12,7 @@ typedef struct restorer {
     flow_estimator flow;
     window planes;
     deep_frames deep;
+    descent descent;
     surveyor survey;
     shot shot;
     shot_model model;
