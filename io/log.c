@@ -11,7 +11,9 @@ static _Thread_local char complaint[256];
 
 static void note_complaint(const void *context)
 {
-    const AVClass *kind = context ? *(const AVClass *const *)context : NULL;
+    if (!context)
+        return;
+    const AVClass *kind = *(const AVClass *const *)context;
     const AVCodecContext *codec = context;
     const AVFormatContext *demuxer = context;
     if (kind == avcodec_get_class() && codec->opaque)
