@@ -56,7 +56,6 @@ static bool accepts_header(const AVOutputFormat *container, const AVStream *from
     avio_close_dyn_buf(trial->pb, &header);
     av_free(header);
     avformat_free_context(trial);
-    io_log_forget();
     return accepted;
 }
 
@@ -128,6 +127,7 @@ bool io_tracks_open(const io_tracks_params *params, AVFormatContext *muxer, io_t
     }
     // We give packets in order. The muxer would hold 10 s of frames back for a silent track.
     muxer->max_interleave_delta = AV_TIME_BASE / 5;
+    io_log_forget();  // What the trials said is not the cause of a later failure.
     return check(created, av_dict_copy(&muxer->metadata, input->metadata, 0));
 }
 
