@@ -8,12 +8,13 @@
 # make renew-abi     Record the C libraries' ABI as the baseline, and say what changed.
 # make fuzz          Fuzz the parsers: briefly and seeded, or each for FUZZ_SECONDS.
 # make test-asan, test-tsan, test-oclgrind, test-huge   The slow checks of docs/checking.md.
+# make bench         Time every operation and tool beside its peers: docs/performance.md.
 # make lint          Check formatting, and run clang-tidy, ruff and mypy.
 # make format        Format all code.
 # make clean         Remove the build folders.
 #
-# BUILD names the build folder. MESON_FLAGS go to meson setup, TEST_FLAGS to foveal-tests and
-# DEMO_FLAGS to foveal superres.
+# BUILD names the build folder. MESON_FLAGS go to meson setup, TEST_FLAGS to foveal-tests,
+# DEMO_FLAGS to foveal superres, and BENCH_FLAGS to bench/scoreboard.py.
 # Each target first installs what it lacks: system packages by scripts/need.sh, Python's in VENV.
 
 BUILD ?= build
@@ -22,6 +23,7 @@ PYTHON ?= python3
 MESON_FLAGS ?=
 TEST_FLAGS ?=
 DEMO_FLAGS ?=
+BENCH_FLAGS ?=
 FUZZ_SECONDS ?= 0
 
 DEMO = $(BUILD)/demo
@@ -29,6 +31,7 @@ SAMPLE = $(DEMO)/street.mkv
 
 RAY_TOOLS = 'ray==2.61.*' 'av==18.*'
 TEST_TOOLS = numpy pytest 'opencv-python-headless==5.0.*' $(RAY_TOOLS)
+BENCH_TOOLS = numpy 'opencv-python-headless==5.0.*'
 LINT_TOOLS = numpy 'ruff==0.17.*' 'mypy==2.5.*' $(RAY_TOOLS)
 PACKAGE_TOOLS = build auditwheel patchelf abi3audit
 
@@ -46,7 +49,7 @@ configure = @mkdir -p $(1) && \
 	meson setup $(1) $$(test -f $(1)/build.ninja && echo --reconfigure) $(2) $(MESON_FLAGS) \
 	>$(1)/setup.log 2>&1 || { cat $(1)/setup.log; exit 1; }
 
-.PHONY: all demo test test-arm test-install wheel deb renew-abi lint format clean
+.PHONY: all bench demo test test-arm test-install wheel deb renew-abi lint format clean
 .PHONY: fuzz test-asan test-tsan test-oclgrind test-huge
 .DELETE_ON_ERROR:
 .NOTPARALLEL:  # Ninja uses every core, and the targets share one build folder.
@@ -89,6 +92,14 @@ test:
 	PYTHONPATH="$(abspath $(BUILD))/python" FOVEAL_COMMAND="$(abspath $(BUILD))/cli/foveal" \
 		$(VENV)/bin/python -m pytest; python=$$?; \
 	wait $$!; c=$$?; cat $(BUILD)/c-tests.log; exit $$((python || c))
+
+bench:
+	$(need) build python
+	$(fetch) $(VENV)/bench-tools
+	$(call configure,$(BUILD),-Dpython=enabled)
+	ninja -C $(BUILD)
+	PYTHONPATH="$(abspath $(BUILD))/python" $(VENV)/bin/python bench/scoreboard.py \
+		--out $(BUILD)/scoreboard $(BENCH_FLAGS)
 
 test-arm:
 	$(need) build arm
@@ -174,7 +185,8 @@ $(VENV)/bin/pip:
 $(VENV)/test-tools: TOOLS = $(TEST_TOOLS)
 $(VENV)/lint-tools: TOOLS = $(LINT_TOOLS)
 $(VENV)/package-tools: TOOLS = $(PACKAGE_TOOLS)
-$(VENV)/test-tools $(VENV)/lint-tools $(VENV)/package-tools: Makefile | $(VENV)/bin/pip
+$(VENV)/bench-tools: TOOLS = $(BENCH_TOOLS)
+$(addprefix $(VENV)/,test-tools lint-tools package-tools bench-tools): Makefile | $(VENV)/bin/pip
 	@echo Installing $(TOOLS)
 	$(PIP) install --no-compile $(TOOLS)
 	@touch $@
