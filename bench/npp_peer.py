@@ -46,10 +46,18 @@ def workspace() -> tuple[torch.Tensor, torch.Tensor]:
     return torch.empty(1 << 24, device="cuda"), torch.empty(4, dtype=torch.float64, device="cuda")
 
 
-def bind(written: tuple[Any, ...], inputs: list[torch.Tensor], dst: Any) -> Callable[[], object]:
+@cache
+def stream_context() -> StreamContext:
+    gpu = torch.cuda.get_device_properties(0)
+    limits = 0, gpu.multi_processor_count, gpu.max_threads_per_multi_processor, 1024
+    return StreamContext(None, limits, gpu.shared_memory_per_block, (gpu.major, gpu.minor, 0, 0))
+
+
+def bind(
+    written: tuple[Any, ...], inputs: list[torch.Tensor], dst: Any, is_checked: bool
+) -> Callable[[], object]:
     """The call, with its arguments converted beforehand. A reduction's result is brought home."""
     name, *wanted = written
-    gpu = torch.cuda.get_device_properties(0)
     scratch, result = workspace()
     first, last = inputs[0], inputs[-1]
     images = {"a": first, "b": inputs[1 % len(inputs)], "m": last, "d": dst}
@@ -67,10 +75,18 @@ def bind(written: tuple[Any, ...], inputs: list[torch.Tensor], dst: Any) -> Call
         else:
             values.append({"t": scratch, "r": result}[each])
     arguments = [ctypes.c_void_p(x.data_ptr()) if torch.is_tensor(x) else x for x in values]
-    limits = 0, gpu.multi_processor_count, gpu.max_threads_per_multi_processor, 1024
-    context = StreamContext(None, limits, gpu.shared_memory_per_block, (gpu.major, gpu.minor, 0, 0))
-    call = partial(find(name), *arguments, context)
+    call = partial(find(name), *arguments, stream_context())
     call.tensors = values  # They must outlive their pointers.
-    if status := call():
-        raise RuntimeError(f"nppi{name} gave status {status}")
-    return (lambda: (call(), result.tolist())) if "r" in wanted else call
+    if "r" in wanted:
+        return lambda: (call(), result.tolist()[: first.shape[2] if first.ndim == 3 else 1])
+    if is_checked:
+        return lambda: (call(), last if dst is None else dst)
+    return call
+
+
+def result_of(call: Callable[[], Any]) -> Any:
+    """Of a call that was bound to be checked."""
+    status, result = call()
+    if status < 0:
+        raise RuntimeError(f"NPP gave status {status}")
+    return result

@@ -1,41 +1,59 @@
 """Timing calls beside each other."""
 
 import itertools
-import statistics
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from pathlib import Path
 
 Call = Callable[[], object]
+Bind = Callable[[int], Call]  # Gives the call on the set of inputs that has this number.
+
+TURN_SECONDS = 0.003
+LEAD_SECONDS = 0.002
+LONGEST_SPIN_SECONDS = 0.3
+
+_sets = itertools.count()  # Shared, so that no contender finds what the last one read in a cache.
 
 
-def microseconds(
-    contenders: Sequence[Sequence[Call]],
-    wait: Call = lambda: None,
-    seconds: float = 0.02,
-    rounds: int = 7,
-) -> list[float]:
-    """The median time of a call, for each contender. They take turns, so noise hits all alike.
+def other_threads_run() -> bool:
+    me = str(threading.get_native_id())
+    for task in Path("/proc/self/task").iterdir():
+        try:
+            if task.name != me and (task / "stat").read_bytes().rpartition(b")")[2][1] == ord("R"):
+                return True
+        except OSError:  # The thread has ended.
+            continue
+    return False
 
-    A contender is the same call on several sets of inputs, which it goes through in a cycle so that
-    no cache holds them. `wait` blocks until the calls' work is done.
+
+def let_threads_rest() -> None:
+    """A pool's threads spin on after a call, and would take cores from the next contender."""
+    deadline = time.perf_counter() + LONGEST_SPIN_SECONDS
+    while other_threads_run() and time.perf_counter() < deadline:
+        time.sleep(0.0002)
+
+
+def seconds_a_call(calls: list[Call], wait: Call) -> float:
+    """`wait` blocks until the calls' work is done."""
+    wait()
+    start = time.perf_counter()
+    for call in calls:
+        call()
+    wait()
+    return (time.perf_counter() - start) / len(calls)
+
+
+def take_turn(bind: Bind, wait: Call, estimate: float) -> float:
+    """Seconds a call, from as many as fill a turn.
+
+    Short calls get an untimed lead, which wakes their threads and writes back what the last
+    contender left in the cache.
     """
-
-    def time_calls(calls: Sequence[Call], count: int) -> float:
-        wait()
-        start = time.perf_counter()
-        for call in itertools.islice(itertools.cycle(calls), count):
-            call()
-        wait()
-        return (time.perf_counter() - start) / count
-
-    counts = []
-    for calls in contenders:
-        time_calls(calls, 1)  # Compiles kernels.
-        is_slow = time_calls(calls, 1) > seconds  # Then no cache matters.
-        counts.append(
-            1 if is_slow else max(len(calls), int(seconds / time_calls(calls, len(calls))))
-        )
-    times = [
-        [time_calls(*pair) for pair in zip(contenders, counts, strict=True)] for _ in range(rounds)
-    ]
-    return [1e6 * statistics.median(column) for column in zip(*times, strict=True)]
+    count = max(1, round(TURN_SECONDS / estimate))
+    lead = round(LEAD_SECONDS / estimate + 0.2)
+    calls = [bind(next(_sets)) for _ in range(lead + count)]
+    let_threads_rest()
+    for call in calls[:lead]:
+        call()
+    return seconds_a_call(calls[lead:], wait)

@@ -5,18 +5,19 @@ two conversions that interpolate in a large table, so they also get a smooth pic
 """
 
 import ctypes
+from functools import lru_cache
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from rows import Row, make_input
+from rows import Row, noise
 
 
+@lru_cache(4)
 def colors(kind: str, width: int, height: int, smooth: bool) -> NDArray[Any]:
-    rng = np.random.default_rng(0)
-    image = make_input(f"u8c{kind[-1]}", width, height, rng)
+    image = noise(f"u8c{kind[-1]}", width, height)
     if smooth:
         shapes = cv2.resize(image[::64, ::64], (width, height), interpolation=cv2.INTER_CUBIC)
         image = cv2.addWeighted(shapes, 0.95, image, 0.05, 0)
@@ -30,6 +31,8 @@ def converting(name: str, kind: str, source: str = "", smooth: bool = False) -> 
     code = getattr(cv2, f"COLOR_{name}")
 
     def make(width: int, height: int) -> list[NDArray[Any]]:
+        if "I420" in name + source:  # Which has a colour for each 2x2 pixels.
+            width, height = width // 2 * 2, height // 2 * 2
         if not source:
             return [colors(kind, width, height, smooth)]
         image = colors(f"{kind[:-1]}3", width, height, smooth)
@@ -71,7 +74,8 @@ def order(*channels: int) -> Any:
 
 
 def planes(frame: Any, count: int) -> tuple[Any, Any]:
-    width, area = frame.shape[1], frame.numel() // 3 * 2
+    width = frame.stride(0)
+    area = width * len(frame) // 3 * 2
     starts = [frame.data_ptr() + offset for offset in (0, area, area + area // 4)]
     strides = width if count == 2 else order(width, width // 2, width // 2)
     return (ctypes.c_void_p * count)(*starts[:count]), strides

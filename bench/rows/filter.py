@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from rows import Row, make_input
+from rows import Row, noise
 
 WEIGHTS = {
     side: np.random.default_rng(side).random((side, side), np.float32) * 2 / side**2
@@ -52,7 +52,7 @@ def pyr_up(kind: str) -> Row:
     """To the benchmark's size."""
 
     def make(width: int, height: int) -> list[Any]:
-        return [make_input(kind, width // 2, height // 2, np.random.default_rng(0))]
+        return [noise(kind, width // 2, height // 2)]
 
     return Row("pyrUp", kind, lambda cv, a, dst: cv.pyrUp(a, dst), make=make)
 

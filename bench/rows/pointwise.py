@@ -3,14 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+import foveal
+import foveal.cv
 from rows import Row
 
 
-def five_steps(cv: Any, a: Any, b: Any) -> Any:
+def five_steps(cv: Any, a: Any, b: Any, dst: Any = None) -> Any:
     """Motion against a brightened background, marked on the frame."""
     background = cv.addWeighted(a, 0.25, b, 0.75, 4)
     change = cv.threshold(cv.absdiff(a, background), 25, 255, cv.THRESH_BINARY)[1]
-    return cv.add(cv.bitwise_and(a, change), b)
+    return cv.add(cv.bitwise_and(a, change), b, dst)
+
+
+FUSED = foveal.fuse(lambda a, b: five_steps(foveal.cv, a, b))
 
 
 def binary(name: str, kind: str) -> Row:
@@ -32,7 +39,7 @@ def reduction(name: str, inputs: str, call: Callable[..., Any]) -> Row:
 
 
 ROWS = [
-    *(binary("add", kind) for kind in ("u8c1", "u8c3", "s16c1", "f32c1")),
+    *(binary("add", kind) for kind in ("u8c1", "u8c3", "s16c1", "f32c1", "f32c3")),
     Row("add mask", "u8c3 u8c3 mask", lambda cv, a, b, m, dst: cv.add(a, b, dst, m)),
     Row("add scalar", "u8c3", lambda cv, a, dst: cv.add(a, (10, 20, 30, 0), dst)),
     *(binary(name, "u8c3") for name in ("subtract", "absdiff", "min", "max")),
@@ -64,6 +71,23 @@ ROWS = [
     binary("phase", "f32c1"),
     Row("cartToPolar", "f32c1 f32c1", lambda cv, x, y, dst: cv.cartToPolar(x, y, *dst or ())),
     Row("polarToCart", "f32c1 f32c1", lambda cv, r, a, dst: cv.polarToCart(r, a, *dst or ())),
+    Row("five steps", "u8c3 u8c3", five_steps),
+    Row("five steps fused", "u8c3 u8c3", five_steps, ours=lambda a, b, dst: FUSED(a, b, dst=dst)),
+    Row(
+        "convert to f32",
+        "u8c3",
+        lambda _, a, dst: np.multiply(a, np.float32(1 / 255), dst),
+        ours=lambda a, dst: foveal.convert(a, "float32", 1 / 255, 0, dst),
+        in_cv2=False,
+    ),
+    Row(
+        "dot",
+        "f32c1 f32c1",
+        lambda _, a, b, dst: np.einsum("ij,ij->i", a, b).sum(dtype="f8"),
+        reduces=True,
+        ours=lambda a, b, dst: foveal.dot(a, b),
+        in_cv2=False,
+    ),
     reduction("sumElems", "u8c3", lambda cv, a: cv.sumElems(a)),
     reduction("sumElems", "f32c1", lambda cv, a: cv.sumElems(a)),
     reduction("mean mask", "u8c3 mask", lambda cv, a, m: cv.mean(a, m)),
@@ -82,6 +106,7 @@ NPP: dict[str, tuple[Any, ...]] = {
     "add u8c3": ("Add_8u_C3RSfs", "a", "b", "d", "size", 0),
     "add s16c1": ("Add_16s_C1RSfs", "a", "b", "d", "size", 0),
     "add f32c1": ("Add_32f_C1R", "a", "b", "d", "size"),
+    "add f32c3": ("Add_32f_C3R", "a", "b", "d", "size"),
     "add scalar u8c3": ("AddC_8u_C3RSfs", "a", bytes([10, 20, 30]), "d", "size", 0),
     "subtract u8c3": ("Sub_8u_C3RSfs", "b", "a", "d", "size", 0),
     "absdiff u8c3": ("AbsDiff_8u_C3R", "a", "b", "d", "size"),

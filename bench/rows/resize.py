@@ -6,9 +6,7 @@ Each interpolation meets each factor in u8 and in f32, and the channel counts ta
 import ctypes
 from typing import Any
 
-import numpy as np
-
-from rows import Row, make_input
+from rows import Row, noise
 
 # cv2's constant, then the nearest kind in NPP, libvips and kornia-rs. NPP's and libvips's Lanczos
 # have 6 taps to our 8, and libvips widens its kernels when it shrinks.
@@ -39,7 +37,7 @@ def make_row(name: str, kind: str, factor: float, constant: int) -> Row:
     def make(width: int, height: int) -> list[Any]:
         size = scaled(width, height, min(1, 1 / factor))
         sizes["dst"] = scaled(*size, factor)
-        return [make_input(kind, *size, np.random.default_rng(0))]
+        return [noise(kind, *size)]
 
     def call(cv: Any, a: Any, dst: Any) -> Any:
         return cv.resize(a, sizes["dst"], dst, 0, 0, constant)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from rows import Row, make_input
+from rows import Row, noise
 
 INTERPOLATIONS = {"nearest": 0, "linear": 1, "cubic": 2, "lanczos": 4}
 NPP_INTERPOLATIONS = {"nearest": 1, "linear": 2, "cubic": 4}
@@ -35,11 +35,6 @@ def lens(width: int, height: int, form: int) -> list[NDArray[Any]]:
     barrel = np.array([-0.28, 0.09, 0.001, -0.0005])
     maps = cv2.initUndistortRectifyMap(camera, barrel, None, camera, (width, height), form)
     return [each for each in maps if each is not None]
-
-
-@cache
-def noise(kind: str, width: int, height: int) -> NDArray[Any]:
-    return make_input(kind, width, height, np.random.default_rng(0))
 
 
 class Sized:
@@ -126,6 +121,8 @@ KORNIA: dict[str, Callable[..., Any]] = {}
 def add(name: str, kind: str, call: Callable[..., Any], form: int | None = None) -> str:
     # Of millions of snapped positions a few go the other way, which shows on noise.
     tolerance = 8 if form is None and ("lanczos" in name or "s16" in kind) else 0
+    if "f32" in kind:  # In a row's last few pixels, cv2 rounds positions in another way.
+        tolerance = 0.01
     make = partial(Sized.make, kind, form)
     ROWS.append(Row(name, kind, call, make=make, tolerance=tolerance))
     return ROWS[-1].label

@@ -1,22 +1,21 @@
-"""Time foveal.preprocess beside cv2 with NumPy on the CPU, and beside torchvision on a GPU.
+"""foveal.preprocess of 64 images, beside cv2 with NumPy, cv2.dnn and torchvision.
 
-The images are where the work runs, and each call makes a new f32 result. Each figure is the peer's
-time over ours. The peers fold scale, mean and deviation into two passes, and work in place.
+The images are where the work runs, and each call makes a new f32 result. The peers fold scale, mean
+and deviation into two passes, and work in place.
 """
 
-import argparse
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import cv2
 import numpy as np
-from report import Table
-from timing import Call, microseconds
+from contest import OURS, Contender, Contest
+from places import Places, installed
 
 import foveal
+from rows import Materials, Tool, noise
 
 COUNT = 64
 MEAN, STD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
@@ -44,10 +43,10 @@ class Case:
 
 
 CASES = [
-    Case("1080p batch", batched=True),
-    Case("1080p list"),
-    Case("1080p area", interpolation="area", batched=True),
-    Case("1080p letterbox 640", 640, "letterbox", batched=True),
+    Case("batch", batched=True),
+    Case("list"),
+    Case("area", interpolation="area", batched=True),
+    Case("letterbox 640", 640, "letterbox", batched=True),
     Case("mixed, centre crop", fit="center_crop", mixed=True),
 ]
 
@@ -123,53 +122,30 @@ def make_images(case: Case, frames: Any, place: Callable[[Any], Any]) -> Any:
     return [place(x[:h, :w].copy()) for x, (h, w) in zip(frames, sizes, strict=True)]
 
 
-def on_cpu(case: Case, frames: Any) -> dict[str, float]:
-    images = make_images(case, frames, lambda array: array)
-    peers = {"NumPy": with_numpy}
-    if case.interpolation == "linear" and case.fit != "center_crop":  # All that dnn can do.
-        peers["dnn"] = with_dnn
-    for peer in peers.values():
-        np.testing.assert_allclose(peer(case, images), ours(case, images), atol=1e-5)
-    calls = {name: [partial(call, case, images)] for name, call in {"ours": ours, **peers}.items()}
-    return dict(zip(calls, microseconds(list(calls.values()), rounds=5), strict=True))
+@lru_cache(1)
+def make_frames(width: int, height: int) -> Any:
+    return np.stack([noise("u8c3", width, height) + np.uint8(i) for i in range(COUNT)])
 
 
-def on_gpu(case: Case, frames: Any) -> dict[str, float]:
-    import torch
+def contest(case: Case, size: tuple[int, int], places: Places, _: Materials) -> Contest:
+    """The images are many times any cache, so there is one set of them."""
+    frames = make_frames(*size)
 
-    def wait() -> None:
-        foveal.synchronize()
-        torch.cuda.synchronize()
+    def calling(function: Callable[..., Any], images: Any) -> Contender:
+        return Contender(lambda _: partial(function, case, images))
 
-    tensors = make_images(case, frames, lambda array: torch.from_numpy(array).cuda())
-    calls: dict[str, list[Call]] = {
-        "ours": [partial(ours, case, tensors)],
-        "torch": [partial(with_torchvision, case, tensors)],
-    }
-    if case.interpolation == "linear":  # torchvision antialiases with another filter.
-        torch.testing.assert_close(*(each[0]() for each in calls.values()), rtol=0, atol=0.04)
-    if any(name.startswith("opencl") for name in foveal.devices()):
-        images = make_images(case, frames, partial(foveal.upload, device="opencl"))
-        calls["OpenCL"] = [partial(ours, case, images)]
-    return dict(zip(calls, microseconds(list(calls.values()), wait, rounds=3), strict=True))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("device", choices=["cpu", "cuda"])
-    parser.add_argument("--only", default="", help="a regular expression for the rows' labels")
-    options = parser.parse_args()
-    cv2.setNumThreads(foveal.threads())
-    print(f"{foveal.device_info(options.device)['description']}, {foveal.threads()} threads")
-    frames = np.random.default_rng(0).integers(0, 256, (COUNT, 1080, 1920, 3), np.uint8)
-    is_cpu = options.device == "cpu"
-    table = Table(f"{COUNT} images", ["NumPy", "dnn"] if is_cpu else ["torch", "OpenCL"])
-    for case in CASES:
-        if re.search(options.only, case.label):
-            times = (on_cpu if is_cpu else on_gpu)(case, frames)
-            own = times.pop("ours")
-            table.add(case.label, own, {peer: time / own for peer, time in times.items()})
+    on_host = make_images(case, frames, lambda array: array)
+    images = on_host if places.on_cpu else make_images(case, frames, places.ours.place)
+    contenders = {OURS: calling(ours, images)}
+    if places.tensors and installed("torchvision"):
+        tensors = make_images(case, frames, places.tensors.place)
+        contenders["PyTorch"] = calling(with_torchvision, tensors)
+    if places.on_cpu:
+        contenders["cv2"] = calling(with_numpy, on_host)
+        if case.interpolation == "linear" and case.fit != "center_crop":  # All that dnn can do.
+            contenders["cv2.dnn"] = calling(with_dnn, on_host)
+    expected = with_numpy(case, on_host)
+    return Contest(contenders, expected, bytes=sum(x.nbytes for x in on_host) + expected.nbytes)
 
 
-if __name__ == "__main__":
-    main()
+ROWS = [Tool(f"preprocess {case.label}", ("1080p",), partial(contest, case)) for case in CASES]
