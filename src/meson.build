@@ -11,6 +11,7 @@ sources = files(
   'core/machine.c',
   'core/queue.c',
   'core/runs.c',
+  'core/streaming.c',
   'core/threads.c',
   'gpu/cuda.c',
   'gpu/cuda_interop.c',

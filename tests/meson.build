@@ -36,6 +36,7 @@ cases = files(
   'c/queues.c',
   'c/reduce.c',
   'c/resize.c',
+  'c/streaming.c',
   'c/superres.c',
   'c/superres_shots.c',
   'c/tables.c',

@@ -1,5 +1,6 @@
 #include "core/runs.h"
 
+#include "core/streaming.h"
 #include "core/threads.h"
 
 enum {
@@ -28,6 +29,9 @@ void fov_visit_runs(const fov_views *views, int64_t first, int64_t end, fov_run_
         for (int i = 0; i < views->count; i++)
             starts[i] = fov_row(views->of[i], index, y) + x * fov_pixel_bytes(views->of[i]);
         const int64_t pixels = MIN_OF(longest - first % longest, end - first);
+        for (int i = 0; longest < area && i < views->count; i++)
+            prefetch_later_ends(starts[i], pixels * fov_pixel_bytes(views->of[i]),
+                                views->of[i]->row_stride);
         visit(context, starts, pixels);
         first += pixels;
     }

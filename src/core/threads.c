@@ -13,9 +13,10 @@
 
 enum {
     MAX_THREADS = 256,
-    BYTES_PER_TASK = 128 << 10,  // Less than this takes no longer than handing it over.
-    TASKS_PER_THREAD = 4,        // Evens out threads that start late or share a core.
-    SPIN_NANOSECONDS = 100000,   // Bridges the gap between one call's passes without a sleep.
+    BYTES_PER_TASK = 128 << 10,      // Less than this takes no longer than handing it over.
+    BYTES_PER_LATER_TASK = 1 << 20,  // A thread's next task starts cold, so it must be longer.
+    TASKS_PER_THREAD = 4,            // Evens out threads that start late or share a core.
+    SPIN_NANOSECONDS = 100000,       // Bridges the gap between one call's passes without a sleep.
 };
 
 typedef struct thread_pool {
@@ -100,8 +101,10 @@ fov_status fov_cpu_set_threads(int count)
 int fov_parallel_tasks(int64_t bytes)
 {
     const int threads = fov_cpu_threads();
-    const int64_t most = threads == 1 ? 1 : threads * TASKS_PER_THREAD;
-    return (int)MAX_OF(1, MIN_OF(bytes / BYTES_PER_TASK, most));
+    if (threads == 1 || bytes < (int64_t)threads * BYTES_PER_TASK)
+        return (int)MAX_OF(1, MIN_OF(bytes / BYTES_PER_TASK, threads));
+    const int64_t each = bytes / threads / BYTES_PER_LATER_TASK;
+    return threads * (int)MAX_OF(1, MIN_OF(each, TASKS_PER_THREAD));
 }
 
 // Takes one from a counter that is above zero. Gives what it held, or 0.

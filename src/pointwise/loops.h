@@ -29,8 +29,8 @@ typedef struct operation_loops {
 typedef struct moving_loops {
     step_loop *cast[FOV_DEPTH_COUNT][FOV_DEPTH_COUNT], *scale[FOV_F32 + 1][FOV_F32 + 1];
     step_loop *select[4], *spread[4], *lookup[2][4], *all;
-    // Copies past the caches. `to` and count are multiples of BLOCK, and `fence` must follow.
-    void (*stream)(void *to, const void *from, int64_t count);
+    // Copies the whole lines past the caches, and the rest plainly. `fence` must follow.
+    void (*stream)(uint8_t *to, const uint8_t *from, int64_t bytes);
     void (*fence)(void);
 } moving_loops;
 

@@ -1,6 +1,9 @@
 // The loops of the steps that change an element's depth or its place.
+#include "simd/channels.h"  // First, as it has a parameter called step.
+
 #include "pointwise/arithmetic.h"
 #include "pointwise/blocks_cpu.h"
+#include "simd/writer.h"
 
 #define LOOP(name) static void name(void *out, const loop_arguments *arguments, int64_t count)
 
@@ -118,6 +121,15 @@ static void look_up_bytes(uint8_t *out, const uint8_t *in, const uint8_t *table,
             FOR_PIXELS(to[i * channels + c] = table[in[i * channels + c] * channels + c])          \
     }
 
+INLINE void spread_to_three(uint8_t *out, const uint8_t *in, int size, int64_t count)
+{
+    for (int64_t at = 0; at < count * size; at += (int64_t)sizeof(vi)) {
+        vi plane;
+        memcpy(&plane, in + at, sizeof plane);
+        vi_store_channels(out + 3 * at, 3, size, (vi[]){plane, plane, plane});
+    }
+}
+
 #define LOOPS_OF_SIZE(bits)                                                                        \
     LOOP(select_##bits)                                                                            \
     {                                                                                              \
@@ -131,7 +143,10 @@ static void look_up_bytes(uint8_t *out, const uint8_t *in, const uint8_t *table,
     LOOP(spread_##bits)                                                                            \
     {                                                                                              \
         const uint##bits##_t *in = arguments->in[0];                                               \
-        FOR_PIXELS(((uint##bits##_t *)out)[i * channels + c] = in[i])                              \
+        if (arguments->channels == 3 && bits < 64 && PICKS_ARE_FAST)                               \
+            spread_to_three(out, arguments->in[0], bits / 8, count);                               \
+        else                                                                                       \
+            FOR_PIXELS(((uint##bits##_t *)out)[i * channels + c] = in[i])                          \
     }                                                                                              \
     LOOKUP_LOOP(8, bits)                                                                           \
     LOOKUP_LOOP(16, bits)
@@ -143,6 +158,15 @@ LOOPS_OF_SIZE(64)
 
 INLINE void and_channels(uint8_t *out, const uint8_t *in, int channels, int64_t count)
 {
+    if (channels >= 2 && channels <= 4 && PICKS_ARE_FAST) {
+        for (int64_t i = 0; i < count; i += (int64_t)sizeof(vi)) {
+            vi planes[4] = {[2] = vi_set(-1), vi_set(-1)};
+            vi_load_channels(in + i * channels, channels, 1, planes);
+            const vi all = planes[0] & planes[1] & planes[2] & planes[3];
+            memcpy(out + i, &all, sizeof all);
+        }
+        return;
+    }
     FOR_BLOCKS (i, count) {
         uint8_t all = in[i * channels];
         for (int c = 1; c < channels; c++)
@@ -156,10 +180,14 @@ LOOP(all_channels)
     WITH_CHANNELS(and_channels(out, arguments->in[0], channels, count))
 }
 
-static void stream(void *to, const void *from, int64_t count)
+static void stream(uint8_t *to, const uint8_t *from, int64_t bytes)
 {
-    for (int64_t i = 0; i < count / 4; i += LANES)
-        vi_stream((int32_t *)to + i, vi_load((const int32_t *)from + i));
+    const int64_t head = MIN_OF(bytes, bytes_to_line(to));
+    if (head)
+        memcpy(to, from, (size_t)head);
+    const int64_t done = head + copy_lines(to + head, from + head, bytes - head, true);
+    if (done < bytes)
+        memcpy(to + done, from + done, (size_t)(bytes - done));
 }
 
 static void fence(void)

@@ -1,13 +1,14 @@
 #include "pointwise/strips.h"
 
 #include "core/check.h"
+#include "core/streaming.h"
 #include "pointwise/run.h"
 
 #include <string.h>
 
 enum {
-    LEAST_TO_STREAM = 1 << 20,
-    SLOT_BYTES = 3 << 10,  // Long enough to hide a loop's start, and eight fit in any cache.
+    LEAST_SLOT_BYTES = 2 << 10,  // Long enough to hide a loop's start.
+    CACHED_BYTES = 16 << 10,     // For all slots: half of the nearest cache, as images pass too.
 };
 
 static int size_index(fov_depth depth)
@@ -92,27 +93,45 @@ static int view_of_input(const program_outline *outline, int input)
 // A slot holds a strip of the widest value, and at least a block.
 static void size_strips(strip_plan *plan, int slots, int widest, bool runs_through)
 {
+    const int wanted = MAX_OF(CACHED_BYTES / MAX_OF(slots, 4), LEAST_SLOT_BYTES);
     const int blocks =
-        MAX_OF(1, MIN_OF(SLOT_BYTES, SCRATCH_BYTES / MAX_OF(slots, 1)) / (BLOCK * widest));
+        MAX_OF(1, MIN_OF(wanted, SCRATCH_BYTES / MAX_OF(slots, 1)) / (BLOCK * widest));
     plan->slot_bytes = blocks * BLOCK * widest;
     plan->strip_units = runs_through ? INT64_MAX : blocks * BLOCK;
     plan->scratch_bytes = (size_t)slots * (size_t)plan->slot_bytes;
 }
 
-// Writing through the caches reads each line first. That is a waste if the result cannot stay there
-// anyway, and is not being read as an input.
-static bool should_stream(const strip_plan *plan)
+static bool works_in_place(const strip_plan *plan)
 {
-    const program_job *job = plan->job;
+    const int inputs = plan->views.count - plan->job->program->outline.output_count;
+    for (int i = 0; i < inputs; i++)
+        for (int k = inputs; k < plan->views.count; k++)
+            if (fov_same_elements(plan->views.of[i], plan->views.of[k]))
+                return true;
+    return false;
+}
+
+// `last` is the last step. Gives how many write straight to an output.
+static int plan_outputs(strip_plan *plan, int last)
+{
+    const program_outline *outline = &plan->job->program->outline;
+    const bool in_place = works_in_place(plan);
     int64_t bytes = 0;
     for (int i = 0; i < plan->views.count; i++)
         bytes += fov_image_bytes(plan->views.of[i]);
-    if (!job->outputs || bytes < LEAST_TO_STREAM || bytes <= fov_cpu_device()->cache_bytes)
-        return false;
-    for (int i = 0; i < plan->views.count - job->program->outline.output_count; i++)
-        if (fov_same_elements(plan->views.of[i], job->outputs[0]))
-            return false;
-    return true;
+    plan->streams = fov_streaming_pays(plan->job->outputs[0], bytes) && !in_place;
+
+    int direct = 0;
+    for (int i = 0; i < outline->output_count; i++) {
+        strip_step *planned = &plan->steps[outline->outputs[i]];
+        planned->copied_in = outline->output_count > 1;
+        // An earlier step could spoil an input that a later one reads.
+        if (planned->loop && !plan->streams && (!in_place || outline->outputs[i] == last)) {
+            planned->view = (int8_t)(plan->views.count - outline->output_count + i);
+            direct++;
+        }
+    }
+    return direct;
 }
 
 void fov_strips_plan(const program_job *job, strip_plan *plan)
@@ -147,18 +166,9 @@ void fov_strips_plan(const program_job *job, strip_plan *plan)
         last = i;
     }
 
-    // Only the last step may write to an output, for earlier ones could spoil an input in place.
-    plan->direct_step = -1;
-    plan->streams = should_stream(plan);
-    for (int i = 0; job->outputs && i < outline->output_count; i++) {
-        if (outline->outputs[i] == last && plan->steps[last].loop && !plan->streams) {
-            plan->direct_step = last;
-            plan->direct_output = i;
-        }
-        plan->steps[outline->outputs[i]].copied_in = outline->output_count > 1;
-    }
+    plan->streams = false;
+    const int direct = job->outputs ? plan_outputs(plan, last) : 0;
     const bool runs_through =
-        job->outputs ? outline->output_count == 1 && computed == (plan->direct_step >= 0)
-                     : computed == 0;
+        job->outputs ? outline->output_count == 1 && computed == direct : computed == 0;
     size_strips(plan, assign_slots(program, plan), widest, runs_through);
 }

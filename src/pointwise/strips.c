@@ -1,5 +1,6 @@
 #include "pointwise/strips.h"
 
+#include "core/streaming.h"
 #include "pointwise/run.h"
 
 #include <stdlib.h>
@@ -54,56 +55,59 @@ static uint8_t *copy_in(uint8_t *slot, const uint8_t *source, int64_t units, int
     return memcpy(slot, source, (size_t)(units * unit_bytes));
 }
 
-// Loops take whole blocks, so a strip that is not made of them goes through the slots alone.
-static void run_strip(strip_state *state, uint8_t *const *starts, int64_t offset, int64_t units)
+// Some of a run, in units. Loops take whole blocks, so less than that is computed as part of a
+// block of the run, or in a shorter run from a copy.
+typedef struct strip {
+    uint8_t *const *starts;
+    int64_t first, count;  // That are computed.
+    int64_t skipped, wanted;
+} strip;
+
+static void run_strip(strip_state *state, const strip *at)
 {
     const strip_plan *plan = state->plan;
     const program_outline *outline = &plan->job->program->outline;
-    const bool whole = units % BLOCK == 0;
-    uint8_t *const *outputs = starts + plan->views.count - outline->output_count;
+    const bool whole = at->wanted % BLOCK == 0;
     const void *values[FOV_PROGRAM_MAX_STEPS];
     for (int i = 0; i < outline->step_count; i++) {
         const strip_step *planned = &plan->steps[i];
         uint8_t *value = slot_of(state, i);
-        if (planned->view >= 0) {
-            uint8_t *source = starts[planned->view] + offset * planned->unit_bytes;
-            value = whole && !planned->copied_in
-                        ? source
-                        : copy_in(value, source, units, planned->unit_bytes);
-        } else if (planned->loop) {
-            if (i == plan->direct_step && whole)
-                value = outputs[plan->direct_output] + offset * planned->unit_bytes;
-            compute(plan, i, values, value, ROUND_UP(units, BLOCK));
+        uint8_t *in_view =
+            planned->view < 0 ? NULL : at->starts[planned->view] + at->first * planned->unit_bytes;
+        if (planned->loop) {
+            value = in_view && whole ? in_view : value;
+            compute(plan, i, values, value, ROUND_UP(at->count, BLOCK));
+        } else if (in_view) {
+            value = at->count % BLOCK == 0 && !planned->copied_in
+                        ? in_view
+                        : copy_in(value, in_view, at->count, planned->unit_bytes);
         }
         values[i] = value;
     }
 
     const void *results[FOV_PROGRAM_MAX_OUTPUTS];
+    const int64_t first = at->first + at->skipped;
     for (int i = 0; i < outline->output_count; i++) {
         const int64_t bytes = plan->steps[outline->outputs[i]].unit_bytes;
-        results[i] = values[outline->outputs[i]];
+        results[i] = (const uint8_t *)values[outline->outputs[i]] + at->skipped * bytes;
         if (!plan->job->outputs)
             continue;
-        uint8_t *to = outputs[i] + offset * bytes;
-        if (plan->streams && whole && (uintptr_t)to % BLOCK == 0)
-            ISA_PICK(fov_moving_loops)->stream(to, results[i], units * bytes);
+        uint8_t *to = at->starts[plan->views.count - outline->output_count + i] + first * bytes;
+        if (plan->streams)
+            ISA_PICK(fov_moving_loops)->stream(to, results[i], at->wanted * bytes);
         else if (results[i] != to)
-            memcpy(to, results[i], (size_t)(units * bytes));
+            memcpy(to, results[i], (size_t)(at->wanted * bytes));
     }
     if (!plan->job->outputs)
-        state->sink(state->context, results, state->next_pixel + offset, units);
+        state->sink(state->context, results, state->next_pixel + first, at->wanted);
 }
 
 // How many units bring the first output to the start of a cache line. 0 if none can.
 static int64_t units_to_align(const strip_plan *plan, uint8_t *const *starts)
 {
     const program_outline *outline = &plan->job->program->outline;
-    const uintptr_t start = (uintptr_t)starts[plan->views.count - outline->output_count];
-    int units = 0;
-    while (units < BLOCK &&
-           (start + (uintptr_t)units * plan->steps[outline->outputs[0]].unit_bytes) % BLOCK)
-        units++;
-    return units % BLOCK;
+    return steps_to_line(starts[plan->views.count - outline->output_count],
+                         plan->steps[outline->outputs[0]].unit_bytes);
 }
 
 static void run_strips(void *context, uint8_t *const *starts, int64_t pixels)
@@ -115,7 +119,9 @@ static void run_strips(void *context, uint8_t *const *starts, int64_t pixels)
         count = MIN_OF(units - done, done < head ? head : state->plan->strip_units);
         if (count > BLOCK)
             count -= count % BLOCK;
-        run_strip(state, starts, done, count);
+        const int64_t computed = units < BLOCK ? count : MAX_OF(count, BLOCK);
+        const int64_t first = MIN_OF(done, units - computed);
+        run_strip(state, &(strip){starts, first, computed, done - first, count});
     }
     state->next_pixel += pixels;
 }

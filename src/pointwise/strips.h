@@ -13,7 +13,7 @@ typedef struct strip_step {
     int32_t unit_bytes;  // Of its result.
     int32_t per_unit;    // What its loop counts, in one unit.
     uint8_t slot;
-    int8_t view;  // For an input. -1 otherwise.
+    int8_t view;  // Of an input, or of the output that the step writes straight to. -1 otherwise.
     bool needed;
     bool copied_in;  // An input that is one of several outputs, which others could overwrite.
 } strip_step;
@@ -26,7 +26,6 @@ typedef struct strip_plan {
     int slot_bytes;
     bool streams;  // Outputs are written past the caches.
     size_t scratch_bytes;
-    int direct_step, direct_output;  // The step that writes straight to an output, or -1.
     strip_step steps[FOV_PROGRAM_MAX_STEPS];
 } strip_plan;
 

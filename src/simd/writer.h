@@ -6,10 +6,10 @@
 #ifndef FOV_SIMD_WRITER_H
 #define FOV_SIMD_WRITER_H
 
+#include "core/streaming.h"
 #include "simd/simd.h"
 
 enum {
-    LINE_BYTES = 64,
     WRITER_STRIP = 1024,
     WRITER_SLACK = 4 * LINE_BYTES,  // What the buffer needs beyond the longest strip.
 };
@@ -55,11 +55,6 @@ INLINE int64_t copy_lines(uint8_t *to, const uint8_t *from, int64_t bytes, bool 
     return whole;
 }
 
-INLINE int64_t bytes_to_line(const uint8_t *address)
-{
-    return (int64_t)(-(uintptr_t)address % LINE_BYTES);
-}
-
 INLINE uint8_t *writer_room(const line_writer *writer)
 {
     return writer->buffer + writer->held;
@@ -79,22 +74,6 @@ INLINE void writer_advance(line_writer *writer, int64_t bytes)
     copy_line(buffer, buffer + done, false);
     writer->to = to + done;
     writer->held = held - done;
-}
-
-// Writes bytes that are ready elsewhere. Only their ends go through the buffer.
-INLINE void writer_copy(line_writer *writer, const uint8_t *from, int64_t bytes)
-{
-    int64_t done = 0;
-    if (bytes >= 2 * LINE_BYTES) {
-        done = LINE_BYTES + bytes_to_line(writer->to + writer->held);
-        copy_lines(writer_room(writer), from, 2 * LINE_BYTES, false);
-        writer_advance(writer, done);
-        const int64_t direct = copy_lines(writer->to, from + done, bytes - done, writer->streams);
-        writer->to += direct;
-        done += direct;
-    }
-    memcpy(writer_room(writer), from + done, (size_t)(bytes - done));
-    writer_advance(writer, bytes - done);
 }
 
 // Carries on at another address. NULL only empties the buffer.
@@ -129,6 +108,27 @@ INLINE void writer_end(line_writer *writer, int64_t bytes)
         writer->to += bytes;
     else
         writer_advance(writer, bytes);
+}
+
+// Writes bytes that are ready elsewhere. At most their ends go through the buffer.
+INLINE void writer_copy(line_writer *writer, const uint8_t *from, int64_t bytes)
+{
+    if (!writer->streams && bytes <= WRITER_STRIP) {
+        memcpy(writer_begin(writer, true), from, (size_t)bytes);
+        writer_end(writer, bytes);
+        return;
+    }
+    int64_t done = 0;
+    if (bytes >= 2 * LINE_BYTES) {
+        done = LINE_BYTES + bytes_to_line(writer->to + writer->held);
+        copy_lines(writer_room(writer), from, 2 * LINE_BYTES, false);
+        writer_advance(writer, done);
+        const int64_t direct = copy_lines(writer->to, from + done, bytes - done, writer->streams);
+        writer->to += direct;
+        done += direct;
+    }
+    memcpy(writer_room(writer), from + done, (size_t)(bytes - done));
+    writer_advance(writer, bytes - done);
 }
 
 // After this, other threads see all that was written.

@@ -146,6 +146,8 @@ TEST(threads_split_only_large_work_and_split_it_evenly)
     REQUIRE_OK(fov_cpu_set_threads(4));
     REQUIRE(fov_parallel_tasks(0) == 1 && fov_parallel_tasks(64 * 64) == 1);
     REQUIRE(fov_parallel_tasks(1920 * 1080) >= 4);
+    for (int64_t bytes = 1 << 19; bytes < 1 << 25; bytes += 1 << 17)
+        REQUIRE(fov_parallel_tasks(bytes) % 4 == 0);
 
     const int64_t length = INT64_MAX - 3;
     REQUIRE(fov_part_start(length, 1000, 0) == 0 && fov_part_start(length, 1000, 1000) == length);

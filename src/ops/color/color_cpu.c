@@ -304,7 +304,7 @@ void ISA_SYMBOL(fov_color_cpu)(const color_plan *plan)
                      pixel_format_of(dst->channels, plan->reverses_dst),
                      picks_between(src->channels, dst->channels, plan->reverses_src),
                      STRIP_BYTES / fov_pixel_bytes(dst) / BLOCK * BLOCK,
-                     streams_for(fov_image_bytes(src), fov_image_bytes(dst)) &&
+                     fov_streaming_pays(dst, fov_image_bytes(src) + fov_image_bytes(dst)) &&
                          !fov_same_elements(src, dst)};
     fov_parallel_pixels(VIEWS(src, dst), convert_part, &job);
 }

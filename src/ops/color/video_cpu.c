@@ -166,6 +166,9 @@ static void run_task(void *context, int task)
                                   (chroma_offset(plan->rows[k], plan->luma->width, index, j) -
                                    plan->chroma[k]->offset);
         }
+        for (int k = 0; k < 2 && job->streams; k++)
+            prefetch_later_ends(at.rows[PICTURE + k], fov_row_bytes(plan->picture),
+                                plan->picture->row_stride);
         convert_rows(job, at);
     }
     if (job->streams)
@@ -177,7 +180,7 @@ void ISA_SYMBOL(fov_video_cpu)(const video_plan *plan)
     const int64_t picture = fov_image_bytes(plan->picture);
     const int64_t frame = fov_image_bytes(plan->luma) / 2 * 3;
     video_job job = {plan, pixel_format_of(plan->picture->channels, plan->red_first),
-                     fov_parallel_tasks(picture + frame),
-                     !plan->encodes && streams_for(frame, picture)};
+                     fov_parallel_tasks(4 * (picture + frame)),
+                     !plan->encodes && fov_streaming_pays(plan->picture, frame + picture)};
     fov_parallel_for(job.tasks, run_task, &job);
 }

@@ -2,6 +2,7 @@
 //   linear.c, rank.c   turn each operation into the plan below; weights.c makes their windows
 //   filter.c           checks a plan, chooses its arithmetic, and picks the CPU or the GPU
 //   stages.c           cuts a plan into stages for filter_cpu.c, which runs loops_cpu.c on lines.h
+//   narrow_cpu.c       runs the same stages on several short rows at once
 //   filter_gpu.c       launches small_filter.kernel, which works in a tile.h, or wide_filter.kernel
 //
 // A sum starts at 0 and takes its taps by fma, row after row and from the left. A separable window

@@ -1,29 +1,16 @@
 // Threads take bands of rows, and run the stages down each strip of a band in turn.
+#include "ops/filter/filter_cpu.h"
+
 #include "core/threads.h"
-#include "ops/filter/lines.h"
-#include "ops/filter/stages.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     ROWS_AHEAD = 3,
-    BYTES_IN_CACHE = 26000,
     SHORTEST_LINE = 768,  // In bytes, as is the next.
     LONG_LINE = 4096,
 };
-
-typedef struct filter_job {
-    const filter_plan *plan;
-    const filter_loops *loops;
-    filter_stages stages;
-    bordered_image source;
-    int strip;  // In pixels.
-    bool streams;
-    int tasks;
-    int64_t task_bytes;
-    uint8_t *memory;
-} filter_job;
 
 // A stage's latest lines. Each pointer stands twice, so that those from any newest on are adjacent.
 typedef struct line_ring {
@@ -45,12 +32,6 @@ typedef struct strip {
     int64_t count;  // Its elements, rounded up to blocks.
 } strip;
 
-static void *take(uint8_t *memory, int64_t *used, int64_t bytes)
-{
-    *used += ROUND_UP(bytes, CACHE_LINE);
-    return memory ? memory + *used - ROUND_UP(bytes, CACHE_LINE) : NULL;
-}
-
 // Gives the bytes that a task needs. Without memory, it only counts them.
 static int64_t lay_out(const filter_job *job, uint8_t *memory, filter_task *task)
 {
@@ -63,16 +44,16 @@ static int64_t lay_out(const filter_job *job, uint8_t *memory, filter_task *task
         line_ring *ring = &task->rings[i];
         const int64_t elements = count + MAX_OF(stage->beyond, i ? 0 : ROUND_UP(halo, BLOCK));
         // An odd number of cache lines keeps a ring's lines from meeting in one set of the cache.
-        ring->pitch = elements * stage->planes * depth_bytes(stage->depth) | CACHE_LINE;
-        ring->memory = take(memory, &used, ring->pitch * stage->kept);
-        ring->lines = take(memory, &used, 2 * (int64_t)sizeof(void *) * stage->kept);
+        ring->pitch = elements * stage->planes * depth_bytes(stage->depth) | LINE_BYTES;
+        ring->memory = take_memory(memory, &used, ring->pitch * stage->kept);
+        ring->lines = take_memory(memory, &used, 2 * (int64_t)sizeof(void *) * stage->kept);
         ring->newest = 0;
     }
-    task->tap_lines = take(memory, &used, (int64_t)sizeof(void *) * job->stages.tap_count);
-    task->padded = take(memory, &used,
-                        task->rings[0].pitch / depth_bytes(job->stages.of[0].depth) *
-                            depth_bytes(plan->src->depth));
-    task->finished = take(memory, &used, count * depth_bytes(plan->dst->depth));
+    task->tap_lines = take_memory(memory, &used, (int64_t)sizeof(void *) * job->stages.tap_count);
+    task->padded = take_memory(memory, &used,
+                               task->rings[0].pitch / depth_bytes(job->stages.of[0].depth) *
+                                   depth_bytes(plan->src->depth));
+    task->finished = take_memory(memory, &used, count * depth_bytes(plan->dst->depth));
     return used;
 }
 
@@ -153,13 +134,13 @@ static void write_result(const filter_job *job, filter_task *task, const strip *
     uint8_t *out =
         job->streams || bytes < at->count * depth_bytes(dst->depth) ? task->finished : to;
 
-    const bool finishes = job->stages.of[last].depth != dst->depth || plan_scales(plan);
+    const bool finishes = must_finish(job);
     uint8_t *numbers = finishes ? task->rings[last].memory : out;
     run_stage(job, task, last, at, line, numbers);
     if (finishes)
         job->loops->finish(out, numbers, plan, at->count);
     if (job->streams)
-        fov_stream_line(to, out, bytes);
+        stream_line(dst, to, out, bytes);
     else if (out != to)
         memcpy(to, out, (size_t)bytes);
 }
@@ -231,7 +212,8 @@ static int count_tasks(const filter_job *job)
     const int64_t numbers =
         fov_image_bytes(src) / depth_bytes(src->depth) * depth_bytes(job->plan->number);
     const int64_t rows = (int64_t)src->height * src->batch, threads = fov_cpu_threads();
-    const int64_t worthwhile = fov_parallel_tasks(numbers * (job->stages.tap_count + 4) / 4);
+    const int64_t worthwhile = fov_parallel_tasks(numbers * (job->stages.tap_count + 4) / 4 +
+                                                  rows * job->stages.count * BYTES_A_START);
     const int64_t bands = MAX_OF(rows / plan_height(job->plan) / 16 / threads, 1) * threads;
     return (int)MIN_OF(MIN_OF(worthwhile, bands), rows);
 }
@@ -242,16 +224,19 @@ fov_status fov_filter_cpu(const filter_plan *plan)
     double constant[FOV_MAX_CHANNELS];
     if (plan->border == FOV_BORDER_CONSTANT)
         fov_border_elements(plan->border_value, src->depth, src->channels, src->channels, constant);
-    filter_job job = {
-        plan, ISA_PICK(fov_filter_loops), .source = {src, plan->border, plan->border, constant},
-        .streams = fov_should_stream(fov_image_bytes(src) + fov_image_bytes(plan->dst))};
+    filter_job job = {plan, ISA_PICK(fov_filter_loops),
+                      .source = {src, plan->border, plan->border, constant},
+                      .streams = fov_streaming_pays(plan->dst, fov_image_bytes(src) +
+                                                                   fov_image_bytes(plan->dst))};
     TRY(fov_plan_stages(plan, job.loops, &job.stages));
     job.strip = choose_strip(&job);
     job.tasks = count_tasks(&job);
-    job.task_bytes = lay_out(&job, NULL, &(filter_task){0});
+    const bool is_narrow = fov_filter_is_narrow(&job);
+    job.task_bytes =
+        is_narrow ? fov_narrow_task_bytes(&job) : lay_out(&job, NULL, &(filter_task){0});
     const fov_status status = fov_task_memory(job.tasks, &job.task_bytes, &job.memory);
     if (status == FOV_OK)
-        fov_parallel_for(job.tasks, run_task, &job);
+        fov_parallel_for(job.tasks, is_narrow ? fov_run_narrow_task : run_task, &job);
     free(job.memory);
     free(job.stages.taps);
     return status;

@@ -9,23 +9,37 @@ const uint8_t *fov_bordered_row(const bordered_image *source, int index, int y)
     return y == NO_PIXEL ? NULL : fov_row(source->image, index, y);
 }
 
+// Steps are in bytes.
+static void copy_pixels(uint8_t *to, int64_t to_step, const uint8_t *from, int64_t from_step,
+                        int count, int64_t pixel)
+{
+#define COPY_EACH(size)                                                                            \
+    for (int i = 0; i < count; i++)                                                                \
+    memcpy(to + i * to_step, from + i * from_step, size)
+    switch (pixel) {
+    case 1: COPY_EACH(1); break;
+    case 3: COPY_EACH(3); break;
+    case 4: COPY_EACH(4); break;
+    default: COPY_EACH((size_t)pixel); break;
+    }
+}
+
+// Pixels that all lie beyond one end of the row.
 static void copy_border(const bordered_image *source, const uint8_t *row, int x, int count,
                         uint8_t *to)
 {
-    const size_t pixel = (size_t)fov_pixel_bytes(source->image);
-    const int border = x < 0 ? source->before : source->after;
-    for (int i = 0; i < count; i++, to += pixel) {
-        const int inside = row ? border_index(x + i, source->image->width, border) : NO_PIXEL;
-        const uint8_t *from = inside == NO_PIXEL ? source->constant : row + (size_t)inside * pixel;
-        if (pixel == 1)
-            *to = *from;
-        else if (pixel == 3)
-            memcpy(to, from, 3);
-        else if (pixel == 4)
-            memcpy(to, from, 4);
-        else
-            memcpy(to, from, pixel);
+    const int64_t pixel = fov_pixel_bytes(source->image);
+    const int border = x < 0 ? source->before : source->after, width = source->image->width;
+    if (!row || border == BORDER_CONSTANT) {
+        copy_pixels(to, pixel, source->constant, 0, count, pixel);
+        return;
     }
+    // Within a row's length of the end, a border runs evenly: still, forwards or backwards.
+    const int run = x > -width && x + count - width < width ? count : 1;
+    const int64_t apart = border == BORDER_REPLICATE ? 0 : border == BORDER_WRAP ? pixel : -pixel;
+    for (int i = 0; i < count; i += run)
+        copy_pixels(to + i * pixel, pixel, row + border_index(x + i, width, border) * pixel, apart,
+                    run, pixel);
 }
 
 void fov_pad_line(const bordered_image *source, const uint8_t *row, int x, int count, uint8_t *to)
@@ -33,26 +47,41 @@ void fov_pad_line(const bordered_image *source, const uint8_t *row, int x, int c
     const int64_t pixel = fov_pixel_bytes(source->image);
     const int before = row ? MAX_OF(0, MIN_OF(-x, count)) : count;
     const int inside = MAX_OF(0, MIN_OF(count, source->image->width - x) - before);
-    copy_border(source, row, x, before, to);
+    if (before)
+        copy_border(source, row, x, before, to);
     if (row && inside)
         memcpy(to + before * pixel, row + (x + before) * pixel, (size_t)(inside * pixel));
     const int done = before + inside;
-    copy_border(source, row, x + done, count - done, to + done * pixel);
+    if (done < count)
+        copy_border(source, row, x + done, count - done, to + done * pixel);
 }
 
-void fov_stream_line(uint8_t *to, const uint8_t *from, int64_t bytes)
+void fov_pad_lines(const bordered_image *source, int index, int y, int rows, int before, int after,
+                   uint8_t *to, int64_t pitch)
 {
-    const int64_t head = MIN_OF(bytes, (int64_t)(-(uintptr_t)to % CACHE_LINE));
-    const int64_t body = (bytes - head) / CACHE_LINE * CACHE_LINE;
-    memcpy(to, from, (size_t)head);
-    ISA_PICK(fov_moving_loops)->stream(to + head, from + head, body);
-    memcpy(to + head + body, from + head + body, (size_t)(bytes - head - body));
+    const int64_t pixel = fov_pixel_bytes(source->image);
+    const int width = source->image->width;
+    uint8_t *inside = to + before * pixel;
+    for (int i = 0; i < rows; i++) {
+        const uint8_t *row = fov_bordered_row(source, index, y + i);
+        if (row)
+            memcpy(inside + i * pitch, row, (size_t)(width * pixel));
+        else
+            copy_pixels(inside + i * pitch, pixel, source->constant, 0, width, pixel);
+    }
+    for (int x = before ? -before : width; x < width + after; x = x == -1 ? width : x + 1) {
+        const int from = border_index(x, width, x < 0 ? source->before : source->after);
+        const bool is_constant = from == NO_PIXEL;
+        copy_pixels(inside + x * pixel, pitch,
+                    is_constant ? source->constant : inside + from * pixel, is_constant ? 0 : pitch,
+                    rows, pixel);
+    }
 }
 
 fov_status fov_task_memory(int tasks, int64_t *bytes_each, uint8_t **memory)
 {
-    *bytes_each = ROUND_UP(*bytes_each, CACHE_LINE);
-    *memory = aligned_alloc(CACHE_LINE, (size_t)(tasks * *bytes_each));
+    *bytes_each = ROUND_UP(*bytes_each, LINE_BYTES);
+    *memory = aligned_alloc(LINE_BYTES, (size_t)(tasks * *bytes_each));
     if (!*memory)
         return FAIL(FOV_ERR_MEMORY, "out of memory for a filter's rows");
     return FOV_OK;

@@ -41,7 +41,7 @@ INLINE v_s16 quotient(vi sum, division by)
 INLINE void fetch_ahead(const line_taps *taps, int64_t at, int64_t count)
 {
     const int64_t end = (at + count) * taps->ahead_size;
-    for (int64_t i = at * taps->ahead_size; i < end; i += CACHE_LINE)
+    for (int64_t i = at * taps->ahead_size; i < end; i += LINE_BYTES)
         __builtin_prefetch(taps->ahead + i);
 }
 
@@ -249,12 +249,24 @@ static void finish_doubles(double *sums, const filter_plan *plan, int64_t count)
             sums[i] = fma(sums[i], scale, delta);
 }
 
+// The mean of a box of floats, in one pass.
+static void scale_to_floats(float *out, const double *sums, double scale, double delta,
+                            int64_t count)
+{
+    FOR_BLOCKS (i, count)
+        out[i] = (float)fma(sums[i], scale, delta);
+}
+
 static void finish(uint8_t *out, uint8_t *numbers, const filter_plan *plan, int64_t count)
 {
     const fov_depth from = plan->number, to = plan->dst->depth;
     const moving_loops *moves = &ISA_SYMBOL(fov_moving_loops);
     const step_number scale[] = {{.single = (float)plan->scale}, {.single = (float)plan->delta}};
     const loop_arguments arguments = {{numbers}, scale};
+    if (from == FOV_F64 && to == FOV_F32 && !plan->divisor && plan_scales(plan)) {
+        scale_to_floats((float *)out, (const double *)numbers, plan->scale, plan->delta, count);
+        return;
+    }
     if (from == FOV_F64)
         finish_doubles((double *)numbers, plan, count);
 

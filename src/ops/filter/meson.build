@@ -4,6 +4,7 @@ sources += files(
   'filter_gpu.c',
   'linear.c',
   'lines.c',
+  'narrow_cpu.c',
   'rank.c',
   'stages.c',
   'weights.c',

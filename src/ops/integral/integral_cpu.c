@@ -81,8 +81,9 @@ static void make_row(const integral_job *job, const workspace *space, const uint
         if (!scan_adds)
             job->add_row(job->plan->squares, from + x * in, pixels * src->channels,
                          space->band + x * out);
+        const bool is_exact = src->channels == 1 && pixels % RUN_PIXELS == 0;
         job->scan(&(scan_strip){space->above + x * out, space->band + x * out, space->carries,
-                                writer_begin(writer, x + pixels + SLICE < src->width),
+                                writer_begin(writer, is_exact || x + pixels + SLICE < src->width),
                                 CEIL_DIV(pixels, RUN_PIXELS), src->channels,
                                 scan_adds ? from + x * in : NULL, job->plan->squares});
         writer_end(writer, pixels * out);
@@ -103,7 +104,9 @@ static void make_bands(void *context, int task)
             memset(fov_row(dst, index, 0), 0, (size_t)fov_row_bytes(dst));
         }
         for (int64_t y = top; y < MIN_OF(top + BAND_ROWS, src->height); y++) {
-            writer_seek(&writer, fov_row(dst, index, y + 1));
+            uint8_t *row = fov_row(dst, index, y + 1);
+            prefetch_later_ends(row, fov_row_bytes(dst), dst->row_stride);
+            writer_seek(&writer, row);
             make_row(job, &space, fov_row(src, index, y),
                      y + 1 < src->height ? fov_row(src, index, y + 1) : NULL, &writer);
         }
@@ -118,11 +121,11 @@ fov_status ISA_SYMBOL(fov_integral_cpu)(const integral_plan *plan)
     const int64_t bytes = fov_image_bytes(src) + fov_image_bytes(dst), pixel = fov_pixel_bytes(dst);
     integral_job job = {plan, choose_add_row(plan), choose_scan(dst),
                         .bands = (int)CEIL_DIV((int64_t)src->height, BAND_ROWS),
-                        .streams = fov_should_stream(plan->bytes)};
+                        .streams = fov_streaming_pays(dst, plan->bytes)};
     job.scan_takes_bytes =
         src->depth == FOV_U8 && (src->channels == 1 || job.scan == scan_integers);
     // More tasks than threads would lengthen the first pass.
-    const int worthwhile = MIN_OF(fov_parallel_tasks(bytes), fov_cpu_threads());
+    const int worthwhile = MIN_OF(fov_parallel_tasks(2 * bytes), fov_cpu_threads());
     job.tasks = (int)MIN_OF(worthwhile, (int64_t)job.bands * src->batch);
     job.strip_pixels = (int)CEIL_DIV(WRITER_STRIP, RUN_PIXELS * pixel) * RUN_PIXELS;
     job.row_bytes = ROUND_UP((int64_t)src->width, RUN_PIXELS) * pixel + LINE_BYTES;

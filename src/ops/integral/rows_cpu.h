@@ -122,10 +122,20 @@ typedef struct scan_strip {
     bool squares;
 } scan_strip;
 
+// For constant lanes. GCC then picks a cheaper shuffle where one will do, as Clang does unasked.
+INLINE vi fixed_permute(vi value, vi lanes)
+{
+#if defined(__clang__)
+    return (vi)vf_permute((vf)value, lanes);
+#else
+    return __builtin_shuffle(value, lanes);
+#endif
+}
+
 // `words` is an element's size in lanes.
 INLINE vi spread_last(vi value, int words)
 {
-    return (vi)vf_permute((vf)value, LANES - words + (vi_count_from(0) & (words - 1)));
+    return fixed_permute(value, LANES - words + (vi_count_from(0) & (words - 1)));
 }
 
 // Adding 0 where an element has no partner changes nothing, since no sum is ever -0.
@@ -138,7 +148,8 @@ INLINE vi scan_vector(fov_depth sum, vi value)
         const int span = 1 << level;
         const vi partner = (PARTNER_AT_SPAN(lane, span) - (~lane & (words - 1))) & (LANES - 1);
         const vi adds = ADDS_AT_SPAN(lane, span) != 0;
-        value = add_sums(sum, value, (vi)vf_permute((vf)value, partner) & adds);
+        value =
+            add_sums(sum, value, fixed_permute(value, (partner & adds) | (lane & ~adds)) & adds);
     }
     return value;
 }

@@ -24,6 +24,11 @@ static void move_part(const channels_plan *plan, uint8_t *whole, uint8_t *part, 
         move_pixels(part, size, whole, step, pixels, size);
 }
 
+typedef struct planes_job {
+    const channels_plan *plan;
+    bool streams;
+} planes_job;
+
 typedef struct planes_task {
     const channels_plan *plan;
     line_writer writers[MOST_PLANES];  // A merge has one.
@@ -104,10 +109,10 @@ static fov_views views_of(const channels_plan *plan)
 static void move_range_of_planes(void *context, int64_t first, int64_t end)
 {
     _Alignas(LINE_BYTES) uint8_t buffers[MOST_PLANES * (PLANE_STRIP + WRITER_SLACK)];
-    planes_task task = {context};
+    const planes_job *job = context;
+    planes_task task = {job->plan};
     for (int i = 0; i < MOST_PLANES; i++)
-        task.writers[i] = (line_writer){buffers + i * sizeof buffers / MOST_PLANES,
-                                        fov_should_stream(2 * fov_image_bytes(task.plan->whole))};
+        task.writers[i] = (line_writer){buffers + i * sizeof buffers / MOST_PLANES, job->streams};
     const fov_views views = views_of(task.plan);
     fov_visit_runs(&views, first, end, move_planes, &task);
     for (int i = 0; i < MOST_PLANES; i++)
@@ -225,7 +230,9 @@ fov_status ISA_SYMBOL(fov_channels_cpu)(const channels_plan *plan)
     const fov_image *whole = plan->whole;
     if (plan->count == whole->channels && plan->count <= MOST_PLANES && whole->depth != FOV_F64) {
         const fov_views views = views_of(plan);
-        fov_parallel_pixels(&views, move_range_of_planes, (void *)plan);
+        const bool streams =
+            fov_streaming_pays(plan->merges ? whole : plan->parts, 2 * fov_image_bytes(whole));
+        fov_parallel_pixels(&views, move_range_of_planes, &(planes_job){plan, streams});
         return FOV_OK;
     }
     parts_job job = {plan, PICKS_ARE_FAST && whole->channels <= MOST_PICKED};

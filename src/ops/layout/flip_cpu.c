@@ -1,7 +1,8 @@
 #include "ops/layout/reverse_cpu.h"
 
 enum {
-    CACHED_BYTES = 4 << 20  // Prefetching a smaller image costs more than it saves.
+    BYTES_AHEAD = 2 << 10,
+    CACHED_BYTES = 64 << 10,  // Prefetching a smaller image costs more than it saves.
 };
 
 typedef struct flip_job {
@@ -9,21 +10,27 @@ typedef struct flip_job {
     const flip_plan *plan;
 } flip_job;
 
-// The hardware does not foresee rows that are each read backwards, so the next one is prefetched.
+// The hardware does not foresee rows that are each read backwards, so a later one is prefetched.
 static int64_t distance_ahead(const fov_image *image, int y)
 {
-    return fov_image_bytes(image) > CACHED_BYTES && y + 1 < image->height ? image->row_stride : 0;
+    const int64_t rows = CEIL_DIV(BYTES_AHEAD, fov_row_bytes(image));
+    return fov_image_bytes(image) > CACHED_BYTES && y + rows < image->height
+               ? rows * image->row_stride
+               : 0;
 }
 
 static void copy_row(const void *context, int index, int y, line_writer *writer)
 {
     const flip_job *job = context;
     const fov_image *src = &job->plan->src;
-    if (job->plan->mirrors)
-        write_reversed(&job->reversal, writer, fov_row(src, index, y), fov_row_bytes(src),
-                       distance_ahead(src, y));
-    else
-        writer_copy(writer, fov_row(src, index, y), fov_row_bytes(src));
+    const uint8_t *row = fov_row(src, index, y);
+    const int64_t bytes = fov_row_bytes(src), ahead = distance_ahead(src, y);
+    if (job->plan->mirrors) {
+        write_reversed(&job->reversal, writer, row, bytes, ahead);
+        return;
+    }
+    prefetch_lines(row + ahead, ahead < 0 ? MIN_OF(bytes, WRITER_STRIP) : 0);
+    writer_copy(writer, row, bytes);
 }
 
 static void swap_bytes(uint8_t *a, uint8_t *b, int64_t bytes)

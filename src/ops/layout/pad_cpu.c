@@ -37,6 +37,11 @@ static void write_flat(const pad_job *job, line_writer *writer, const uint8_t *e
         write_repeated(writer, job->constant, job->constant_bytes, bytes);
         return;
     }
+    if (bytes <= SHORT_ROW) {
+        move_pixels(writer_begin(writer, true), pixel, edge, 0, count, pixel);
+        writer_end(writer, bytes);
+        return;
+    }
     uint8_t pattern[WIDEST_PIXEL];
     const int64_t first = MIN_OF(count, CEIL_DIV(LINE_BYTES, (int)pixel));
     move_pixels(pattern, pixel, edge, 0, first, pixel);

@@ -74,7 +74,9 @@ static inline void make_rows(void *context, int task)
     line_writer writer = {buffer, job->streams};
     int index = (int)(first / height), y = (int)(first % height);
     for (int64_t left = fov_part_start(rows, job->tasks, task + 1) - first; left > 0; left--) {
-        writer_seek(&writer, fov_row(job->dst, index, y));
+        uint8_t *row = fov_row(job->dst, index, y);
+        prefetch_later_ends(row, fov_row_bytes(job->dst), job->dst->row_stride);
+        writer_seek(&writer, row);
         job->make(job->context, index, y, &writer);
         if (++y == height)
             y = 0, index++;
@@ -86,9 +88,10 @@ static inline void make_rows(void *context, int task)
 static inline void make_all_rows(const fov_image *dst, int64_t bytes, row_maker *make,
                                  const void *context)
 {
-    const int tasks = (int)MIN_OF(fov_parallel_tasks(bytes), (int64_t)dst->height * dst->batch);
+    const int64_t rows = (int64_t)dst->height * dst->batch;
+    const int tasks = (int)MIN_OF(fov_parallel_tasks(bytes + rows * BYTES_A_START), rows);
     fov_parallel_for(tasks, make_rows,
-                     &(rows_job){dst, make, context, tasks, fov_should_stream(bytes)});
+                     &(rows_job){dst, make, context, tasks, fov_streaming_pays(dst, bytes)});
 }
 
 #endif

@@ -223,7 +223,7 @@ fov_status ISA_SYMBOL(fov_transpose_cpu)(const transpose_plan *plan)
     job.tile_width = plan->in_place ? job.tile_height : choose_tile_width(&job);
     job.tiles_across = (src->width - 1) / job.tile_width + 1;
     job.tasks = (int)MIN_OF(fov_parallel_tasks(bytes), (int64_t)job.tiles_across * src->batch);
-    job.streams = fov_should_stream(bytes);
+    job.streams = fov_streaming_pays(&plan->dst, bytes);
     // An odd number of lines spreads a column over the cache's sets.
     job.pitch = ((CEIL_DIV(job.tile_height * job.pixel + PIECE, LINE_BYTES) + 1) | 1) * LINE_BYTES;
     job.buffer_bytes = job.pitch * MIN_OF(job.tile_width, src->width);

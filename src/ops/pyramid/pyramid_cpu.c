@@ -26,6 +26,7 @@ typedef struct pyramid_job {
     const pyramid_plan *plan;
     band_fn *band;
     int height, tasks;
+    bool streams;
     int64_t task_bytes;
     uint8_t *memory;
 } pyramid_job;
@@ -83,7 +84,7 @@ static void put_result(const pyramid_task *task, int y, const void *line)
 {
     uint8_t *to = fov_row(task->plan->dst, task->index, y);
     if (task->streams)
-        fov_stream_line(to, line, fov_row_bytes(task->plan->dst));
+        stream_line(task->plan->dst, to, line, fov_row_bytes(task->plan->dst));
     else if (line != to)
         memcpy(to, line, (size_t)fov_row_bytes(task->plan->dst));
 }
@@ -222,8 +223,7 @@ static void run_task(void *context, int number)
 {
     const pyramid_job *job = context;
     const pyramid_plan *plan = job->plan;
-    pyramid_task task = {plan, .streams = fov_should_stream(fov_image_bytes(plan->source.image) +
-                                                            fov_image_bytes(plan->dst))};
+    pyramid_task task = {plan, .streams = job->streams};
     for (int i = 0; i < LINES; i++)
         *(i < RING_LINES ? &task.ring[i] : &task.spare[i - RING_LINES]) =
             job->memory + number * job->task_bytes + i * (job->task_bytes / LINES);
@@ -251,9 +251,10 @@ fov_status ISA_SYMBOL(fov_pyramid_cpu)(const pyramid_plan *plan)
     const int64_t pixels = MAX_OF(src->width, dst->width) + BLOCK + SPARE_PIXELS;
     pyramid_job job = {
         plan, bands[src->depth][plan->goes_up], plan->goes_up ? src->height : dst->height,
-        .task_bytes = LINES * (ROUND_UP(pixels * src->channels * number, CACHE_LINE) | CACHE_LINE)};
-    job.tasks = (int)MIN_OF(fov_parallel_tasks(2 * (fov_image_bytes(src) + fov_image_bytes(dst))),
-                            (int64_t)job.height * dst->batch);
+        .task_bytes = LINES * (ROUND_UP(pixels * src->channels * number, LINE_BYTES) | LINE_BYTES)};
+    const int64_t bytes = fov_image_bytes(src) + fov_image_bytes(dst);
+    job.streams = fov_streaming_pays(dst, bytes);
+    job.tasks = (int)MIN_OF(fov_parallel_tasks(8 * bytes), (int64_t)job.height * dst->batch);
     TRY(fov_task_memory(job.tasks, &job.task_bytes, &job.memory));
     fov_parallel_for(job.tasks, run_task, &job);
     free(job.memory);

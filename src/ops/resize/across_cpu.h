@@ -172,12 +172,15 @@ static void sum_range_by(int method, const row_pieces *pieces, const piece_range
 
 #define WIDEN(depth)                                                                               \
     case depth:                                                                                    \
-        for (int i = 0; i < count; i++)                                                            \
+        for (; i + LANES <= count; i += LANES)                                                     \
+            vf_store(out + i, vf_load_as(depth, (const TYPE_OF(depth) *)row + i));                 \
+        for (; i < count; i++)                                                                     \
             out[i] = ((const TYPE_OF(depth) *)row)[i];                                             \
         break;
 
 static void widen(fov_depth depth, const void *restrict row, int count, float *restrict out)
 {
+    int i = 0;
     switch (depth) {
         WIDEN(DEPTH_U8)
         WIDEN(DEPTH_U16)

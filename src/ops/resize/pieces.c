@@ -77,6 +77,23 @@ static void cut(unit_layout units, cuts *row)
     row->starts[row->count] = row->length;
 }
 
+// Only the widest vectors pick words from two in one instruction. The others take three, so they
+// prefer windows of one vector, unless that leaves many lanes empty.
+static void cut_narrowly(unit_layout *units, cuts *row)
+{
+    if (units->input_bytes == 4 && 4 * units->lanes < WIDEST_VECTOR) {
+        unit_layout narrow = *units;
+        narrow.window_bytes /= 2;
+        cut(narrow, row);
+        if (row->count <= CEIL_DIV(row->length, units->lanes) * 3 / 2) {
+            *units = narrow;
+            return;
+        }
+        row->count = row->widest = 0;
+    }
+    cut(*units, row);
+}
+
 static int weight_steps(const resize_plan *plan, const row_pieces *pieces)
 {
     return plan->method == METHOD_PICK ? 0 : pieces->steps;
@@ -184,20 +201,21 @@ static bool plan_with(const resize_plan *plan, const fov_bytes *x_table, unit_la
                       cuts *row, row_pieces *pieces)
 {
     locate_units(plan, x_table, units, row->places);
-    cut(units, row);
+    cut_narrowly(&units, row);
     const int used = row->count, steps = plan->x.taps / units.taps_per_step;
     const int pixel_bytes = units.per_pixel * units.input_bytes;
     const bool pairs = steps % 2 == 0 && row->widest + reach_of(units, 2) <= units.window_bytes;
-    *pieces = (row_pieces){.count = ROUND_UP(used, units.pieces_per_vector),
-                           .of_words = units.input_bytes == 4,
-                           .two_vectors =
-                               row->widest + reach_of(units, 1 + pairs) > units.window_bytes / 2,
-                           .all_full = row->starts[used - 1] == (used - 1) * units.per_piece,
-                           .pairs_steps = pairs,
-                           .steps = steps,
-                           .step_bytes = pixel_bytes * units.taps_per_step,
-                           .pixel_bytes = pixel_bytes,
-                           .row_bytes = pixel_bytes * plan->x.inputs};
+    *pieces =
+        (row_pieces){.count = ROUND_UP(used, units.pieces_per_vector),
+                     .of_words = units.input_bytes == 4,
+                     .two_vectors = units.input_bytes == 4 &&
+                                    row->widest + reach_of(units, 1 + pairs) > 4 * units.lanes,
+                     .all_full = row->starts[used - 1] == (used - 1) * units.per_piece,
+                     .pairs_steps = pairs,
+                     .steps = steps,
+                     .step_bytes = pixel_bytes * units.taps_per_step,
+                     .pixel_bytes = pixel_bytes,
+                     .row_bytes = pixel_bytes * plan->x.inputs};
     if (!allocate(plan, units, pieces))
         return false;
 

@@ -64,6 +64,7 @@ static inline bool plan_halves(const resize_plan *plan)
 }
 
 fov_status fov_resize_cpu(const resize_plan *plan, const fov_image *dst);
+void fov_resize_drop_kept_tables(void);  // Those of the CPU's last call, for a count of leaks.
 fov_status fov_resize_gpu(fov_queue *queue, const resize_plan *asked, const fov_image *result);
 
 #endif

@@ -81,6 +81,7 @@ int fov_resize_bands(const resize_plan *plan, int64_t bytes)
     const int64_t inputs = (int64_t)plan->src.height * plan->src.batch;
     const int64_t outputs = (int64_t)plan->y.outputs * plan->src.batch;
     const int64_t bands = MAX_OF(inputs / (16 * (int64_t)plan->y.taps), fov_cpu_threads());
-    const int worthwhile = fov_parallel_tasks(fov_image_bytes(&plan->src) + bytes);
+    const int effort = plan_halves(plan) ? 2 : 8;  // Beside copying the same bytes.
+    const int worthwhile = fov_parallel_tasks(effort * (fov_image_bytes(&plan->src) + bytes));
     return (int)MIN_OF(worthwhile, MIN_OF(bands, outputs));
 }

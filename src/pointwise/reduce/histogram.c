@@ -82,7 +82,7 @@ static fov_status count_on_cpu(const fov_image *src, const fov_image *mask, int6
     job.counts = counts;
     // A task must be worth the merging of its bins.
     const int64_t bytes = fov_image_bytes(src), worthwhile = bytes / (64 * (int64_t)job.bins) + 1;
-    job.tasks = (int)MIN_OF(fov_parallel_tasks(4 * bytes), worthwhile);
+    job.tasks = (int)MIN_OF(fov_parallel_tasks(16 * bytes), worthwhile);
     fov_parallel_for(job.tasks, count_part, &job);
     return job.out_of_memory ? FAIL(FOV_ERR_MEMORY, "out of memory for a histogram") : FOV_OK;
 }

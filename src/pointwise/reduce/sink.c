@@ -9,8 +9,8 @@
 enum {
     // Of a, where it is passed over more than once: this stays in the first-level cache.
     PIECE_BYTES = 6 << 10,
-    SEARCHED_ELEMENTS = 32 << 10,  // For extremes, which seldom need a second pass.
-    LEAD_BYTES = 2 << 10,          // How far a single pass asks ahead.
+    SEARCHED_BYTES = 16 << 10,  // For extremes, which seldom need a second pass.
+    LEAD_BYTES = 2 << 10,       // How far a single pass asks ahead.
 };
 
 typedef struct sink {
@@ -161,7 +161,7 @@ static int64_t choose_piece(const reduce_job *job)
     if (!job->has_mask && job->recipe.second == TERM_NONE)
         return INT64_MAX;
     if (job->recipe.finish == FINISH_PLACES && (!job->has_mask || job->channels == 1))
-        return CEIL_DIV(SEARCHED_ELEMENTS, job->channels);
+        return CEIL_DIV(SEARCHED_BYTES, job->channels * depth_bytes(job->depth));
     const int64_t pixels = PIECE_BYTES / (job->channels * depth_bytes(job->depth));
     return pixels > BLOCK ? pixels - pixels % BLOCK : pixels;
 }

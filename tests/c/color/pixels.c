@@ -1,7 +1,6 @@
 #include "reference.h"
 
 #include <math.h>
-#include <string.h>
 
 #define U8_OR_F32 (DEPTH_BIT(FOV_U8) | DEPTH_BIT(FOV_F32))
 #define ALL_THREE (U8_OR_F32 | DEPTH_BIT(FOV_U16))
@@ -225,36 +224,6 @@ TEST_ROUNDS(color_treats_wild_floats_alike_everywhere, DEPTH_BIT(FOV_F32), 16)
     const fov_image got =
         converted(t, &pixels, t->round % 2 ? color : rgb, t->round % 2 ? rgb : color, 3, false);
     expect_same_everywhere(t, &got);
-}
-
-static void restore_cache_size(void *bytes)
-{
-    fov_cpu_device()->cache_bytes = *(int64_t *)bytes;
-}
-
-TEST_ROUNDS(color_is_the_same_when_written_past_the_cache, DEPTH_BIT(FOV_U8), 2)
-{
-    if (!fov_queue_is_cpu(t->queue))
-        return;
-    const bool is_video = t->round == 1;
-    const fov_image src =
-        host_image((shape){1366, is_video ? 1800 : 1200, is_video ? 1 : 4, 1}, FOV_U8);
-    for (int64_t i = 0; i < element_count(&src); i++)
-        ((uint8_t *)fov_image_pixels(&src))[i] = (uint8_t)(i * i >> 7);
-    int64_t *real_size = scratch(sizeof *real_size);
-    *real_size = fov_cpu_device()->cache_bytes;
-    defer(restore_cache_size, real_size);
-
-    fov_image results[2], view;
-    for (int streams = 0; streams < 2; streams++) {
-        fov_cpu_device()->cache_bytes = streams ? 0 : INT32_MAX;
-        results[streams] = host_image((shape){1369, 1200, is_video ? 4 : 3, 1}, FOV_U8);
-        REQUIRE_OK(fov_image_crop(&results[streams], 1, 0, 1366, 1200, &view));
-        REQUIRE_OK(fov_convert_color(t->queue, &src, is_video ? FOV_COLOR_NV12 : FOV_COLOR_BGR,
-                                     FOV_COLOR_RGB, &view));
-    }
-    REQUIRE(!memcmp(fov_image_pixels(&results[0]), fov_image_pixels(&results[1]),
-                    (size_t)fov_image_bytes(results)));
 }
 
 TEST_TARGETS(color_refuses_bad_arguments_and_leaves_dst)

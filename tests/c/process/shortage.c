@@ -1,3 +1,5 @@
+#include "ops/resize/resize.h"  // First, as it has parameters called shape.
+
 #include "c/process/shortage.h"
 
 #include "gpu/tables.h"
@@ -38,10 +40,11 @@ static fov_status build_one_byte(const void *key, fov_bytes *table)
     return FOV_OK;
 }
 
-// Leaves a GPU's caches the same size, whatever went before. OpenCL holds a copy of each table
+// Leaves the caches the same size, whatever went before. OpenCL holds a copy of each table
 // until it is delivered and another is sent, so it keeps one block.
 static void settle(fov_queue *queue)
 {
+    fov_resize_drop_kept_tables();
     if (fov_queue_is_cpu(queue))
         return;
     fov_buffer *table;
