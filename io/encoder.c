@@ -179,10 +179,9 @@ static void set_time(io_encoder *encoder, AVFrame *frame)
     const int64_t pts = av_rescale_q(frame->pts - encoder->start, timing.time_base, time_base);
     // Muxers refuse a timestamp that repeats or goes back.
     frame->pts = encoder->last_pts = FFMAX(pts, encoder->last_pts + 1);
-    const int64_t duration = io_frame_duration(frame);
-    encoder->last_duration = FFMAX(av_rescale_q(duration > 0 ? duration : io_frame_interval(timing),
-                                                timing.time_base, time_base),
-                                   1);
+    // Only the last frame's counts. At a variable rate, a demuxer may say one tick.
+    const int64_t duration = FFMAX(io_frame_duration(frame), io_frame_interval(timing));
+    encoder->last_duration = FFMAX(av_rescale_q(duration, timing.time_base, time_base), 1);
     io_set_frame_duration(frame, encoder->last_duration);
 }
 

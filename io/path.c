@@ -12,6 +12,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define MAX_DIGITS 12
+
 const char *io_path_base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -26,7 +28,10 @@ bool io_path_is_pipe(const char *path)
 bool io_path_is_sequence(const char *path)
 {
     const char *name = io_path_base_name(path);
-    if (!av_filename_number_test(name) || !access(path, F_OK))  // Such as my%20dog.jpg.
+    char first[NAME_MAX + 1];
+    if (av_get_frame_filename(first, sizeof first, name, 1) || !access(path, F_OK))
+        return false;
+    if (strlen(first) > strlen(name) + MAX_DIGITS)  // As in my%20dog.jpg.
         return false;
     const AVOutputFormat *format = av_guess_format(NULL, name, NULL);
     return format && !strcmp(format->name, "image2");

@@ -133,6 +133,14 @@ def test_a_name_is_never_a_protocol(command, name):
     assert clips.probe("out.mkv")["width"] == 32
 
 
+@pytest.mark.parametrize("name", ["my%20dog.png", "100%.PNG", "é: 5%x.Jpg"])
+def test_a_picture_may_have_any_name(command, clip, name):
+    command.superres(clip, name, "--scale", 2)
+    command.superres(name, "out.png", "--scale", 2)
+    assert sorted(path.name for path in Path().iterdir()) == sorted([name, "out.png"])
+    assert clips.probe("out.png")["width"] == 128
+
+
 def test_pipe_gives_the_bytes_of_a_file(command):
     source = clips.write("in.y4m", options="-pix_fmt yuv420p")
     command.superres(source, "out.y4m")

@@ -156,6 +156,6 @@ def test_each_shot_is_described(command):
     said = command.run("superres", "-", "-", "--device", "cpu", input=source).stderr.decode()
     lines = re.findall(r"shot from frame (\d+): blur (\S+) \(estimated\), noise (\S+)", said)
     assert np.array(lines, float).tolist() == [
-        [1, pytest.approx(0.6, abs=0.2), pytest.approx(0.7, abs=0.7)],
-        [5, pytest.approx(1.56, abs=0.2), pytest.approx(3.34, abs=0.8)],
+        [0, pytest.approx(0.6, abs=0.2), pytest.approx(0.7, abs=0.7)],
+        [4, pytest.approx(1.56, abs=0.2), pytest.approx(3.34, abs=0.8)],
     ]

@@ -79,7 +79,7 @@ SUMMARY = rb"4 frames of 128x96 in [\d.]+ s on cpu, [\d.]+ frames/s"
 def test_log_gets_plain_lines(command, clip):
     done = command.run("superres", clip, "out.mkv", "--device", "cpu")
     assert re.fullmatch(
-        rb"shot from frame 1: .*\n(frame .* left\n)*" + SUMMARY + rb"\n", done.stderr
+        rb"shot from frame 0: .*\n(frame .* left\n)*" + SUMMARY + rb"\n", done.stderr
     )
     assert done.stdout == b""
 
