@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from types import ModuleType
 from typing import Any
 
@@ -46,15 +46,22 @@ class Work:
             key = i, array.shape, array.dtype, self.row.reads_dst
             copies.append(stock.rotation(array, self.as_views, key))
 
-        def bind_set(number: int) -> Call:
-            images = [each[number % len(each)] for each in copies]
-            inputs, outputs = images[: len(read)], images[len(read) :]
-            if number == CHECKED:
-                starts = written if self.row.reads_dst else map(np.zeros_like, written)
-                outputs = [stock.new(each, 1, self.as_views)[0] for each in starts]
+        def bind_to(inputs: list[Any], outputs: list[Any]) -> Call:
             if self.row.reads_dst or not outputs:
                 return bind(inputs + outputs, None)
             return bind(inputs, tuple(outputs) if len(outputs) > 1 else outputs[0])
+
+        @cache  # Binding takes longer than a small image does on a GPU.
+        def bind_copies(*picks: int) -> Call:
+            images = [each[pick] for each, pick in zip(copies, picks, strict=True)]
+            return bind_to(images[: len(read)], images[len(read) :])
+
+        def bind_set(number: int) -> Call:
+            if number != CHECKED:
+                return bind_copies(*(number % len(each) for each in copies))
+            starts = written if self.row.reads_dst else map(np.zeros_like, written)
+            outputs = [stock.new(each, 1, self.as_views)[0] for each in starts]
+            return bind_to([each[-1] for each in copies[: len(read)]], outputs)
 
         return bind_set
 

@@ -122,7 +122,7 @@ def main() -> int:
         options.rounds = 5 if places.on_cpu else 3
     folder = options.out / places.device.replace(":", "")
     board = Board(folder / "results.jsonl", describe(places))
-    if options.resume:
+    if options.resume and options.rounds:
         board.resume()
     cells = [cell for cell in list_cells(options) if cell.key not in board.outcomes]
     if cells and options.rounds and options.parts == 1 and not places.on_cpu:

@@ -180,16 +180,6 @@ LOOP(all_channels)
     WITH_CHANNELS(and_channels(out, arguments->in[0], channels, count))
 }
 
-static void stream(uint8_t *to, const uint8_t *from, int64_t bytes)
-{
-    const int64_t head = MIN_OF(bytes, bytes_to_line(to));
-    if (head)
-        memcpy(to, from, (size_t)head);
-    const int64_t done = head + copy_lines(to + head, from + head, bytes - head, true);
-    if (done < bytes)
-        memcpy(to + done, from + done, (size_t)(bytes - done));
-}
-
 static void fence(void)
 {
     vi_stream_fence();
@@ -210,6 +200,6 @@ const moving_loops ISA_SYMBOL(fov_moving_loops) = {
     .spread = BY_SIZE(spread_),
     .lookup = {BY_SIZE(look_up_8_to_), BY_SIZE(look_up_16_to_)},
     .all = all_channels,
-    .stream = stream,
+    .stream = stream_bytes,
     .fence = fence,
 };

@@ -55,6 +55,17 @@ INLINE int64_t copy_lines(uint8_t *to, const uint8_t *from, int64_t bytes, bool 
     return whole;
 }
 
+// Copies the whole lines past the caches, and the rest plainly.
+static inline void stream_bytes(uint8_t *to, const uint8_t *from, int64_t bytes)
+{
+    const int64_t head = MIN_OF(bytes, bytes_to_line(to));
+    if (head)
+        memcpy(to, from, (size_t)head);
+    const int64_t done = head + copy_lines(to + head, from + head, bytes - head, true);
+    if (done < bytes)
+        memcpy(to + done, from + done, (size_t)(bytes - done));
+}
+
 INLINE uint8_t *writer_room(const line_writer *writer)
 {
     return writer->buffer + writer->held;

@@ -4,6 +4,7 @@
 
 #include "ops/resize/plain_cpu.h"
 #include "simd/bytes.h"
+#include "simd/writer.h"
 
 static void sum_down_linear(row_sources in, int length, uint8_t *restrict out)
 {
@@ -53,12 +54,6 @@ INLINE vf sum_floats(int taps, row_sources in, int i)
     return sum;
 }
 
-// The bytes before the first whole cache line.
-INLINE int64_t bytes_to_align(const void *address)
-{
-    return (int64_t)(-(uintptr_t)address % WIDEST_VECTOR);
-}
-
 INLINE void sum_down_f32(fov_depth depth, int taps, resize_shape shape, row_sources in,
                          bool streams, uint8_t *restrict out)
 {
@@ -76,7 +71,7 @@ INLINE void sum_down_f32(fov_depth depth, int taps, resize_shape shape, row_sour
 
     int i = 0;
     if (depth == FOV_F32 && streams && whole >= WIDEST_VECTOR) {
-        const int head = (int)(bytes_to_align(out) / 4);
+        const int head = (int)(bytes_to_line(out) / 4);
         for (; i < head; i += LANES)
             vf_store((float *)out + i, WHOLE_FINISH(sum_floats(taps, in, i), shape));
         for (i = head; i + LANES <= whole; i += LANES)
@@ -116,14 +111,10 @@ static void sum_down_f64(resize_shape shape, row_sources in, double *restrict ou
 
 static void copy_row(const uint8_t *row, int64_t bytes, bool streams, uint8_t *restrict out)
 {
-    int64_t done = streams ? MIN_OF(bytes_to_align(out), bytes) : 0;
-    memcpy(out, row, (size_t)done);
-    for (; streams && done + (int64_t)sizeof(vi) <= bytes; done += (int64_t)sizeof(vi)) {
-        vi line;
-        memcpy(&line, row + done, sizeof line);
-        vi_stream((int32_t *)(out + done), line);
-    }
-    memcpy(out + done, row + done, (size_t)(bytes - done));
+    if (streams)
+        stream_bytes(out, row, bytes);
+    else
+        memcpy(out, row, (size_t)bytes);
 }
 
 static void sum_down(const resize_plan *plan, row_sources in, bool streams, uint8_t *restrict out)

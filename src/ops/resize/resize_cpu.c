@@ -2,7 +2,6 @@
 #include "core/streaming.h"
 #include "core/threads.h"
 #include "ops/resize/rows.h"
-#include "pointwise/loops.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,7 +86,7 @@ static void make_rows(const resize_job *job, int band, resize_ring *ring, uint8_
         job->tables->maker->make(job->tables, ring, (int)(row / height), (int)(row % height),
                                  line ? line : out);
         if (line)
-            ISA_PICK(fov_moving_loops)->stream(out, line, bytes);
+            job->tables->maker->stream(out, line, bytes);
     }
     job->tables->maker->fence();
 }

@@ -36,6 +36,7 @@ typedef struct row_maker {
     int lanes;  // Of a vector, or 0 if shuffles are slow.
     // Writes row y of image `index`, and nothing past it.
     void (*make)(const resize_tables *tables, resize_ring *ring, int index, int y, uint8_t *out);
+    void (*stream)(uint8_t *to, const uint8_t *from, int64_t bytes);
     void (*fence)(void);
 } row_maker;
 

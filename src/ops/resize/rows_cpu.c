@@ -95,4 +95,5 @@ static void fence(void)
     vi_stream_fence();
 }
 
-const row_maker ISA_SYMBOL(fov_row_maker) = {PICKS_ARE_FAST ? LANES : 0, make_row, fence};
+const row_maker ISA_SYMBOL(fov_row_maker) = {PICKS_ARE_FAST ? LANES : 0, make_row, stream_bytes,
+                                             fence};
