@@ -14,6 +14,7 @@ harness = files(
   'harness/scarcity.c',
   'harness/scene.c',
   'harness/targets.c',
+  'harness/whole_writes.c',
 )
 
 cases = files(

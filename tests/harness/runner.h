@@ -26,6 +26,9 @@ void only_compile_on(test_target *target);
 // Makes a device print each launch instead: its case, kernel, variant and number of threads.
 void only_list_launches_on(test_target *target);
 
+// For an OpenCL device that has no buffers yet, under Oclgrind.
+void write_whole_buffers_on(fov_device *device);
+
 #define CASE_NAME_SIZE 256
 extern char case_name[CASE_NAME_SIZE];  // Of the one that is running.
 

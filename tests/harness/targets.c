@@ -39,6 +39,10 @@ static void add_device(target_list *list, const fov_backend *backend, int index)
         printf("no %s target: %s\n", name, fov_last_error());
         return;
     }
+    if (backend == &fov_opencl_backend && getenv("OCLGRIND_UNINITIALIZED")) {
+        write_whole_buffers_on(whole);
+        write_whole_buffers_on(lesser);
+    }
     add(list, (test_target){.device = whole}, name, "");
     if (lesser->info.has_shuffle) {
         lesser->info.has_shuffle = false;

@@ -68,6 +68,27 @@ TEST_ROUNDS(btv_preset_gives_each_frame_the_same_result_everywhere, DEPTH_BIT(FO
     REQUIRE(pulled == count);
 }
 
+// Also the one case of these kernels that a simulator can afford.
+TEST_TARGETS(btv_preset_takes_two_tiny_frames_with_their_flows)
+{
+    if (only_compiles_again(t))
+        return;
+    const shape size = {9, 7, 1, 1};
+    fov_superres *resolver = opencv_resolver(
+        t, 4, FOV_PARAMS(fov_superres_opencv_params, .iterations = 1, .temporal_area_radius = 1));
+    for (int i = 0; i < 2; i++) {
+        const fov_image frame = random_image(t, size, FOV_U8), flow = wild_flow(t, size);
+        REQUIRE_OK(
+            fov_superres_push_with_flow(resolver, &frame, i ? &flow : NULL, i ? &flow : NULL));
+    }
+    REQUIRE_OK(fov_superres_end(resolver));
+    for (int i = 0; i < 2; i++) {
+        const fov_image dst = guarded_roi(t, (shape){22, 14, 1, 1}, FOV_U8);
+        REQUIRE_OK(fov_superres_pull(resolver, &dst));
+        expect_same_everywhere(t, &dst);
+    }
+}
+
 TEST(btv_preset_names_the_argument_at_fault)
 {
     const fov_image frame = host_image((shape){9, 8, 1, 1}, FOV_U8);
