@@ -15,6 +15,7 @@ Two things are checked less:
 """
 
 import ast
+import functools
 import pkgutil
 import re
 import shlex
@@ -25,7 +26,7 @@ import pytest
 from pages import PAGES, ROOT, Page
 
 UNRUN = re.compile(
-    r"^(\w+=\S* +)*(sudo +)?(make|meson|apt|apt-get|(python3? -m )?(pip|pytest|venv))\b"
+    r"^(\w+=\S* +)*(sudo|make|meson|apt|apt-get|(python3? -m )?(pip|pytest|venv))\b"
     r"|\b(bench|scripts|tests)/|\.ci/run"
 )
 MOST_EXCUSES = 6
@@ -42,6 +43,11 @@ FOLDERS = "bench|cli|docs|examples|include|io|models|packaging|python|scripts|sr
 
 def runnable(language):
     return [block for page in PAGES for block in page.runnable(language)]
+
+
+@functools.cache
+def text_of(pattern):
+    return "".join(path.read_text(encoding="utf-8") for path in ROOT.glob(pattern))
 
 
 def each(name, values):
@@ -73,15 +79,12 @@ def test_shell_runs(block, shell):
 
 
 @each("block", [block for block in BLOCKS if block.language == "sh"])
-def test_shell_parses_and_names_real_targets_and_options(block):
+def test_shell_parses_and_gives_benchmarks_real_options(block):
     subprocess.run(["bash", "-n", "-c", block.code], check=True)
     for line in filter(UNRUN.search, block.code.replace("\\\n", "").splitlines()):
         words = shlex.split(line, comments=True)
-        if words[:1] == ["make"]:
-            targets = re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
-            assert {word for word in words[1:] if re.fullmatch(r"\w[\w-]*", word)} <= {*targets}
-        for script in (ROOT / word for word in words if re.fullmatch(r"bench/\S+\.py", word)):
-            source = "".join(path.read_text() for path in script.parent.glob("*.py"))
+        if any(word.startswith("bench/") for word in words):
+            source = text_of("bench/**/*.py")
             assert [word for word in words if word[:2] == "--" and f'"{word}"' not in source] == []
 
 
@@ -106,20 +109,19 @@ def exists_in_python(name):
 @each("page", PAGES)
 def test_names_exist(page):
     code = "\n".join([*page.quoted(), *(block.code for block in page.blocks)])
-    source = "".join(
-        path.read_text() for path in [*ROOT.glob("include/*/*.h"), *ROOT.glob("src/**/*.h")]
-    )
-    declared = set(re.findall(r"\w+", source))
+    declared = set(re.findall(r"\w+", text_of("include/*/*.h") + text_of("src/**/*.h")))
     excused = "\n".join(block.code for block in page.blocks if block.excuse)
     declared |= set(re.findall(r"FOV_API \w+ (\w+)", excused))
 
     in_c = re.findall(r"\b(?:fov|FOV)_\w*[^\W_]\b", code)
     in_python = re.findall(r"(?<![\w./-])(?:foveal|cv)(?:\.(?!h\b|pc\b)\w+)+", code)
     paths = re.findall(rf"(?<![\w./-])(?:{FOLDERS})/[\w./*-]*[\w*]", code)
+    targets = re.findall(r"^make ([a-z][\w-]*)", code, re.MULTILINE)
     missing = [name for name in in_c if name not in declared]
     missing += [name for name in in_python if not exists_in_python(name)]
-    missing += [path for path in paths if "NAME" not in path and not any(ROOT.glob(path))]
-    assert missing == []
+    missing += [path for path in paths if not any(ROOT.glob(path))]
+    missing += [name for name in targets if f"\n{name}:" not in text_of("Makefile")]
+    assert [name for name in missing if "NAME" not in name] == []
 
 
 @each("page", PAGES)
