@@ -14,7 +14,8 @@ typedef struct operands {
 
 // Everything that any reduction needs of one channel, or of all.
 typedef struct facts {
-    long double count, sum, non_zero, dot, bits, pairs, scale;
+    int64_t count, non_zero, bits, pairs;
+    long double sum, dot, scale;
     long double gap[3], of_b[3];  // The norms INF, L1 and L2SQR.
     double least, greatest;
     int64_t least_at, greatest_at;
@@ -29,15 +30,27 @@ static void add_to_norms(long double *norms, long double value, fov_depth depth)
     norms[2] += value * value;
 }
 
-static void add_element(facts *f, double a, double b, fov_depth depth, int64_t pixel)
+// Arm does long double in software, so only the kinds that read a sum pay for it.
+static void add_element(facts *f, const operands *in, double a, double b, int64_t pixel)
 {
+    const fov_depth depth = in->a.depth;
     f->count++;
-    f->sum += a;
     f->non_zero += a != 0;
-    f->dot += (long double)a * b;
-    f->scale += fabs(a * b);
-    add_to_norms(f->gap, fov_depth_is_float(depth) ? a - b : (long double)a - b, depth);
-    add_to_norms(f->of_b, b, depth);
+    switch (in->kind) {
+    case FOV_REDUCE_COUNT_NON_ZERO:
+    case FOV_REDUCE_MIN_MAX:
+    case FOV_REDUCE_NORM_HAMMING:
+    case FOV_REDUCE_NORM_HAMMING2: break;
+    case FOV_REDUCE_DOT:
+        f->dot += (long double)a * b;
+        f->scale += fabs(a * b);
+        break;
+    default:
+        f->sum += a;
+        add_to_norms(f->gap, fov_depth_is_float(depth) ? a - b : (long double)a - b, depth);
+        if (in->kind >= FOV_REDUCE_RELATIVE_INF)
+            add_to_norms(f->of_b, b, depth);
+    }
     for (int bit = 0; depth == FOV_U8 && bit < 8; bit++) {
         f->bits += ((int)a ^ (int)b) >> bit & 1;
         f->pairs += bit % 2 == 0 && (((int)a ^ (int)b) >> bit & 3);
@@ -57,8 +70,8 @@ static facts facts_of(const operands *in, int image, int first_channel, int chan
             continue;
         for (int c = first_channel; c < in->a.channels; c += channel_step) {
             const int64_t i = (image * area + pixel) * in->a.channels + c;
-            add_element(&f, get_element(&in->a, i), in->b.width ? get_element(&in->b, i) : 0,
-                        in->a.depth, pixel);
+            add_element(&f, in, get_element(&in->a, i), in->b.width ? get_element(&in->b, i) : 0,
+                        pixel);
         }
     }
     return f;
@@ -92,15 +105,15 @@ static long double expected_of(const operands *in, const facts *f, int x, long d
         result = x ? sqrtl(fmaxl(f->gap[2] / count - mean * mean, 0)) : mean;
         *scale = x ? f->gap[2] / count / fmaxl(result, 1e-30) : f->gap[1] / count;
         return result;
-    case FOV_REDUCE_COUNT_NON_ZERO: return f->non_zero;
+    case FOV_REDUCE_COUNT_NON_ZERO: return (long double)f->non_zero;
     case FOV_REDUCE_MIN_MAX: return place_of(f, in->a.width, x);
     case FOV_REDUCE_DOT: *scale = big * f->scale; return f->dot;
     case FOV_REDUCE_NORM_INF: return f->gap[0];
     case FOV_REDUCE_NORM_L1: *scale = floats * f->gap[1]; return f->gap[1];
     case FOV_REDUCE_NORM_L2: return *scale = sqrtl(f->gap[2]);
     case FOV_REDUCE_NORM_L2SQR: *scale = big * f->gap[2]; return f->gap[2];
-    case FOV_REDUCE_NORM_HAMMING: return f->bits;
-    case FOV_REDUCE_NORM_HAMMING2: return f->pairs;
+    case FOV_REDUCE_NORM_HAMMING: return (long double)f->bits;
+    case FOV_REDUCE_NORM_HAMMING2: return (long double)f->pairs;
     default:
         x = (int)in->kind - FOV_REDUCE_RELATIVE_INF;
         return *scale = norm_of(f->gap, x) / (norm_of(f->of_b, x) + DBL_EPSILON);
