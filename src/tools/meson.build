@@ -8,6 +8,7 @@ sources += files(
   'superres/restorer.c',
   'superres/settings.c',
   'superres/shot.c',
+  'superres/subject.c',
   'superres/superres.c',
   'superres/surveyor.c',
 )

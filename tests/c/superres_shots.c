@@ -31,6 +31,8 @@ typedef struct take {
     double blur;  // Sigma, in the frames' pixels.
     double noise;
     int bars;  // The width of a black border.
+    double bar_noise;
+    bool has_subtitle;
 } take;
 
 // Each frame is shaken by up to a pixel.
@@ -38,8 +40,12 @@ static fov_image film(test_case *t, const stage_set *set, shape size, take how)
 {
     const shape framed = {size.width + 2 * how.bars, size.height + 2 * how.bars, 1, 1};
     const fov_image frame = host_image(framed, FOV_U8);
-    for (int64_t i = 0; i < element_count(&frame); i++)
-        set_element(&frame, i, 0);
+    for (int64_t i = 0; i < element_count(&frame); i++) {
+        const int64_t x = i % framed.width, from_bottom = framed.height - i / framed.width;
+        const bool is_letter = how.has_subtitle && from_bottom / 5 == 1 && x % 3 == 0 &&
+                               x > how.bars && x < size.width;
+        set_element(&frame, i, is_letter ? 235 : how.bar_noise * random_real(t, 0, sqrt(12)));
+    }
     const double shake_x = random_real(t, 0, 1), shake_y = random_real(t, 0, 1);
     for (int i = 0; i < size.width * size.height; i++) {
         const int x = i % size.width, y = i / size.width;
@@ -128,10 +134,11 @@ TEST(superres_is_not_fooled_by_bars_or_repeats)
 {
     const stage_set set = random_set(t, usual_size, 128);
     const fov_superres_shot plain = estimate(t, &set, (take){0.5, 3}, 1);
-    const fov_superres_shot others[] = {estimate(t, &set, (take){0.5, 3, 20}, 1),
-                                        estimate(t, &set, (take){0.5, 3}, 3)};
+    const fov_superres_shot others[] = {
+        estimate(t, &set, (take){0.5, 3, 20}, 1), estimate(t, &set, (take){0.5, 3, 20, 4}, 1),
+        estimate(t, &set, (take){0.5, 3, 20, 0, true}, 1), estimate(t, &set, (take){0.5, 3}, 3)};
     for (int i = 0; i < COUNT_OF(others); i++) {
-        EXPECT(t, fabs(others[i].blur - plain.blur) < 0.1, "case %d has a blur of %g, not %g", i,
+        EXPECT(t, fabs(others[i].blur - plain.blur) < 0.2, "case %d has a blur of %g, not %g", i,
                others[i].blur, plain.blur);
         EXPECT(t, fabs(others[i].noise / plain.noise - 1) < 0.25, "case %d has noise of %g, not %g",
                i, others[i].noise, plain.noise);

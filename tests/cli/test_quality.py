@@ -97,15 +97,19 @@ def bicubic(truth):
     return quality.reduce_bicubic(truth, 4)
 
 
-def compressed(crf):
+def through_h264(frames, crf):
     options = f"-c:v libx264 -threads 1 -crf {crf} -pix_fmt yuv420p"
-    return lambda truth: clips.read(clips.write("in.mp4", bicubic(truth), options), "gray")
+    return clips.read(clips.write("in.mp4", frames, options), "gray")
 
 
-def noisy(truth):
-    """What a sigma of 5 in each of red, green and blue leaves in luma."""
+def compressed(crf):
+    return lambda truth: through_h264(bicubic(truth), crf)
+
+
+def noisy(truth, sigma=3.34):
+    """The default is what a sigma of 5 in each of red, green and blue leaves in luma."""
     clean = bicubic(truth)
-    noise = np.random.default_rng(1).normal(0, 3.34, clean.shape)
+    noise = np.random.default_rng(1).normal(0, sigma, clean.shape)
     return np.rint(clean + noise).clip(0, 255).astype(np.uint8)
 
 
@@ -148,6 +152,67 @@ def test_still_scene_without_antialiasing_is_never_below_bicubic(command, name, 
     reduced = truth[:, ::scale, ::scale]
     result = through_pipes(command, reduced, scale, "--align", "corner")
     assert quality.gains(truth, reduced, result, "corner").min() >= 0
+
+
+def out_of_focus(name, sigma):
+    def kernel(distance):
+        return np.exp(-0.5 * (distance / sigma) ** 2)
+
+    return quality.resample(luma(name)[:5, :240, :240], np.arange, kernel, 3 * sigma)
+
+
+@pytest.mark.parametrize("name", CLIPS)
+def test_soft_subject_is_not_taken_for_a_soft_lens(command, name):
+    truth = out_of_focus(name, 2)
+    reduced = quality.reduce_bicubic(truth, 2)
+    assert quality.gains(truth, reduced, through_pipes(command, reduced, 2), "center").min() > 0
+
+
+@pytest.mark.parametrize("name", CLIPS)
+def test_heavy_noise_on_a_faint_subject_is_lessened(command, name):
+    truth = out_of_focus(name, 2) // 3 + 80
+    reduced = noisy(truth, sigma=10)
+    assert quality.gains(truth, reduced, through_pipes(command, reduced, 4), "center").min() > 1.5
+
+
+def estimates(command, frames):
+    """The blur and noise of each shot."""
+    source = clips.grey_y4m(frames)
+    said = command.run("superres", "-", "-", "--device", "cpu", input=source).stderr.decode()
+    return np.array(re.findall(r"blur (\S+) \(estimated\), noise (\S+)", said), float)
+
+
+def between_bars(frames, down, across, sigma=0):
+    shape = np.add(frames.shape, (0, 2 * down, 2 * across, 0))
+    framed = np.random.default_rng(2).normal(16, sigma, shape).clip(0).astype(np.uint8)
+    framed[:, down : shape[1] - down, across : shape[2] - across] = frames
+    return framed
+
+
+def subtitled(frames):
+    framed = between_bars(frames, 22, 0)
+    framed[:, -14:-8, 10:50:3] = 235
+    return framed
+
+
+DISGUISES = {
+    "letterbox": lambda frames: between_bars(frames, 13, 0),
+    "noisy pillarbox": lambda frames: between_bars(frames, 0, 21, sigma=5),
+    "subtitles": subtitled,
+    "each frame thrice": lambda frames: frames[np.arange(8) // 3],
+    "pulldown": lambda frames: frames[np.arange(8) * 4 // 5],
+}
+
+
+def test_bars_and_repeats_do_not_fool_the_estimates_after_h264(command):
+    def compress(frames):
+        return estimates(command, through_h264(frames, 24))
+
+    plain = INPUTS["box"](luma("walk")[:8, :256, :288])
+    [(blur, noise)] = compress(plain)
+    expected = [[pytest.approx(blur, abs=0.15), pytest.approx(noise, abs=0.5)]]
+    for name, disguise in DISGUISES.items():
+        assert compress(disguise(plain)).tolist() == expected, name
 
 
 def test_each_shot_is_described(command):

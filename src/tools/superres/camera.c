@@ -37,6 +37,14 @@ camera_kind fov_camera_for(double reading)
                          a.box_share + part * (b.box_share - a.box_share)};
 }
 
+camera_kind fov_camera_eased(camera_kind kind, double width, double to_cubic)
+{
+    to_cubic = clamp_to_unit(to_cubic);
+    return (camera_kind){kind.sigma * width, kind.cubic_width * width,
+                         kind.cubic_share + to_cubic * (1 - kind.cubic_share),
+                         kind.box_share * (1 - to_cubic)};
+}
+
 camera_kind fov_camera_given(const superres_settings *settings)
 {
     if (settings->blur == FOV_BLUR_GAUSSIAN)

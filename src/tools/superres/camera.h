@@ -16,6 +16,10 @@ typedef struct camera_kind {
 // The camera to assume for what the survey reads.
 camera_kind fov_camera_for(double reading);
 
+// The same with its sizes times `width`, and a part of its other shares given to the cubic. The
+// cubic alone passes slow changes whole, so undoing it cannot harm a soft subject.
+camera_kind fov_camera_eased(camera_kind kind, double width, double to_cubic);
+
 // The one that the caller named.
 camera_kind fov_camera_given(const superres_settings *settings);
 

@@ -143,7 +143,7 @@ static void weigh_neighbours(restorer *r, window *w)
 static void freeze_weights(restorer *r, window *w, int round)
 {
     stage_runner *runner = &r->runner;
-    w->tolerance = r->settings.tolerance * (round == 0 ? FIRST_ROUND_TOLERANCE : 1);
+    w->tolerance = r->model.tolerance * (round == 0 ? FIRST_ROUND_TOLERANCE : 1);
     w->bands = BANDS_PER_THREAD * fov_cpu_threads();
     const stage_domain bands = {1, w->bands, 1};
     RUN_STAGE(runner, clear_stencil, canvas_of(w), w);
@@ -179,28 +179,15 @@ static probe probe_at(restorer *r, int64_t index, int64_t count)
     stage_runner *runner = &r->runner;
     window w = r->planes;
     w.slot = (int)(index % w.slots);
-    int textured = 0, moved = 0, distinct = 0;
-    for (; w.neighbours < MIN_OF(count - 1 - index, r->settings.radius); w.neighbours++) {
-        const frame_change change =
-            fov_survey_change(&r->survey, runner, &w, index + 1 + w.neighbours, count);
-        if (change.is_cut)
-            break;
-        w.repeats |= (uint32_t)change.is_repeat << w.neighbours;
-        distinct += !change.is_repeat;
-        textured += change.is_repeat ? 0 : change.textured;
-        moved += change.is_repeat ? 0 : change.moved;
-    }
+    probe found = {.blur = UNKNOWN_SOFTNESS, .noise = NAN};
+    found.stillness = fov_survey_window(&r->survey, runner, &w, index, count, r->settings.radius);
     w.content = fov_survey_content(&r->survey, runner, &w);
-    probe found = {
-        .blur = {NAN, NAN},
-        .noise = NAN,
-        .stillness = w.neighbours ? 1 - (double)moved / MAX_OF(textured, 1) : NAN,
-    };
     if (r->settings.blur == FOV_BLUR_AUTO)
         found.blur = fov_survey_blur(&r->survey, runner, &w);
-    if (distinct > 0) {
+    if (__builtin_popcount(w.repeats) < w.neighbours) {
         shot alone = fov_shot_start(index);  // So that no probe depends on an earlier one.
         fov_shot_add(&alone, found);
+        alone.probes[0].blur.usual_step = NAN;  // Restraint would leave misfit that is no noise.
         adopt_model(r, &alone);
         solve(r, &w, PROBE_ROUNDS);
         weigh_neighbours(r, &w);

@@ -1,6 +1,7 @@
 #include "tools/superres/shot.h"
 
 #include "tools/superres/camera.h"
+#include "tools/superres/subject.h"
 
 #include <string.h>
 
@@ -8,7 +9,7 @@ shot fov_shot_start(int64_t first_frame)
 {
     shot started = {first_frame};
     for (int i = 0; i < PROBES_KEPT; i++)
-        started.probes[i] = (probe){{NAN, NAN}, NAN, NAN};
+        started.probes[i] = (probe){UNKNOWN_SOFTNESS, NAN, NAN};
     return started;
 }
 
@@ -38,14 +39,20 @@ static double mean_or(average of, double otherwise)
 
 static probe pooled(const shot *current)
 {
-    average overall = {0}, softer_axis = {0}, noise = {0}, stillness = {0};
+    average overall = {0}, softer_axis = {0}, sharpest_rise = {0};
+    average usual_step = {0}, usual_rise = {0}, noise = {0}, stillness = {0};
     for (const probe *each = current->probes; each < current->probes + PROBES_KEPT; each++) {
         include(&overall, each->blur.overall);
         include(&softer_axis, each->blur.softer_axis);
+        include(&sharpest_rise, each->blur.sharpest_rise);
+        include(&usual_step, each->blur.usual_step);
+        include(&usual_rise, each->blur.usual_rise);
         include(&noise, each->noise);
         include(&stillness, each->stillness);
     }
-    return (probe){{mean_or(overall, USUAL_READING), mean_or(softer_axis, USUAL_READING)},
+    return (probe){{mean_or(overall, USUAL_READING), mean_or(softer_axis, USUAL_READING),
+                    mean_or(sharpest_rise, NAN), mean_or(usual_step, NAN),
+                    mean_or(usual_rise, NAN)},
                    mean_or(noise, 0),
                    mean_or(stillness, 1)};
 }
@@ -56,19 +63,12 @@ static double ramp(double value, double from, double to)
     return fmin(fmax((value - from) / (to - from), 0), 1);
 }
 
-// Finer steps than any estimate has, which hide the last bits of a platform's logarithm.
-static double rounded(double value, double steps)
-{
-    return round(value * steps) / steps;
-}
-
 // In the frames' pixels, as readings are.
 #define SUBJECT_BLUR 0.012  // What the result's own softness adds, for each scale below 4.
 #define NOISY_CAUTION 0.03
 #define STILL_CAUTION 0.06
 
-#define SOME_NOISE 1.2    // Grey levels. Aliasing alone can leave this much,
-#define SENSOR_NOISE 1.7  // and seldom this much.
+#define SENSOR_NOISE 1.7  // Grey levels. Aliasing alone seldom leaves this much.
 
 static double judge_blur(probe found, int scale)
 {
@@ -104,20 +104,24 @@ shot_model fov_shot_model(const shot *current, const superres_settings *settings
     const probe found = pooled(current);
     const aliasing_policy policy = policies[scale - 2];
     camera_kind camera = fov_camera_given(settings);
+    restraint held = NO_RESTRAINT;
     double aliasing = 0;
     if (settings->blur == FOV_BLUR_AUTO) {
         const double reading = judge_blur(found, scale);
-        camera = fov_camera_for(fmax(reading, policy.least_reading));
+        held = fov_subject_restraint(found, scale);
+        camera = fov_camera_eased(fov_camera_for(fmax(reading, policy.least_reading)), held.width,
+                                  held.to_cubic);
         aliasing = ramp(reading, SENSOR_READING - NOISY_CAUTION, policy.least_reading);
     }
-    const double noise = rounded(found.noise, 100), clean = settings->prior_weight;
+    const double noise = rounded(found.noise, 100), clean = settings->prior_weight * held.prior;
     const double noisiness = fmin(fmax(noise / CLEAN_NOISE, 1), MOST_NOISE);
     const double extra_prior = aliasing * policy.extra_prior;
     return (shot_model){
         .summary = {current->first_frame, rounded(camera.sigma * scale, 100), noise},
         .camera = fov_camera_taps(camera, settings),
+        .tolerance = (float)(settings->tolerance * held.tolerance),
         .prior_weight = (float)(clean * sqrt(noisiness) * (settings->tolerance + extra_prior)),
-        .prior_per_neighbour = (float)(clean * extra_prior * found.stillness),
-        .detail = (float)(1 - (1 - policy.detail) * aliasing * found.stillness),
+        .prior_per_neighbour = (float)(settings->prior_weight * extra_prior * found.stillness),
+        .detail = (float)(held.detail * (1 - (1 - policy.detail) * aliasing * found.stillness)),
     };
 }

@@ -25,6 +25,12 @@ typedef struct probe {
     double stillness;  // The share of the picture that does not move.
 } probe;
 
+// Finer steps than any estimate has, which hide the last bits of a platform's logarithm.
+static inline double rounded(double value, double steps)
+{
+    return round(value * steps) / steps;
+}
+
 typedef struct shot {
     int64_t first_frame;
     probe probes[PROBES_KEPT];  // The latest first.
@@ -37,6 +43,7 @@ void fov_shot_add(shot *current, probe latest);
 typedef struct shot_model {
     fov_superres_shot summary;
     stage_taps camera;
+    float tolerance;  // Scales the misfit that is allowed.
     float prior_weight;
     float prior_per_neighbour;  // To be added for each frame in the window but one.
     float detail;               // How much of the solver's change to bicubic is kept.

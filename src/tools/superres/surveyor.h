@@ -27,15 +27,26 @@ typedef struct frame_change {
 frame_change fov_survey_change(surveyor *s, stage_runner *runner, const window *w, int64_t index,
                                int64_t count);
 
+// Gives the window of frame `index` those after it that are within the radius and the shot, and
+// marks their repeats. Returns the share of the picture that does not move, or NaN if there are
+// none.
+double fov_survey_window(surveyor *s, stage_runner *runner, window *w, int64_t index, int64_t count,
+                         int radius);
+
 // These take a window with no earlier neighbours. A number is NaN if the frames do not tell it.
 
 // The frames without their bars.
 region fov_survey_content(surveyor *s, stage_runner *runner, const window *w);
 
-// How soft the content's sharpest edges are, as a Gaussian's sigma in the frames' pixels.
 typedef struct softness {
+    // Of the content's sharpest edges, as a Gaussian's sigma in the frames' pixels.
     double overall, softer_axis;
+    // The logarithm of their rise over two pixels to that over one: 0 for a step, 0.69 for a ramp.
+    double sharpest_rise;
+    double usual_step, usual_rise;  // Mean squares of all differences over one pixel, and over two.
 } softness;
+
+#define UNKNOWN_SOFTNESS ((softness){NAN, NAN, NAN, NAN, NAN})
 
 softness fov_survey_blur(surveyor *s, stage_runner *runner, const window *w);
 
