@@ -120,7 +120,8 @@ def test_names_exist(page):
     missing = [name for name in in_c if name not in declared]
     missing += [name for name in in_python if not exists_in_python(name)]
     missing += [path for path in paths if not any(ROOT.glob(path))]
-    missing += [name for name in targets if f"\n{name}:" not in text_of("Makefile")]
+    rules = " ".join(re.findall(r"^([\w -]+):", text_of("Makefile"), re.MULTILINE)).split()
+    missing += [name for name in targets if name not in rules]
     assert [name for name in missing if "NAME" not in name] == []
 
 
