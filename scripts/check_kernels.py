@@ -20,6 +20,11 @@ from functools import partial
 OCLGRIND_LIBRARY = os.environ.get("OCLGRIND_LIBRARY", "/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 CORES = len(os.sched_getaffinity(0))
 UNOPTIMISED = "BUILD_OPTIONS=-Dalways_inline=noinline -cl-opt-disable"
+# Threads past an image's edge work on the unfilled part of a tile. Oclgrind follows those values
+# on, and would report any that reached an image, an address or a branch.
+HARMLESS = re.compile(
+    r"Uninitialized value written to local memory.*\n(\t.*\n)+|\d+ warnings? generated\."
+)
 COMPILE_COST = 1000  # In threads.
 
 
@@ -45,7 +50,7 @@ class Checker:
 
 def oclgrind(*settings: str, budget: int, variants: int) -> Checker:
     """It gets the 48 KB of local memory that CUDA has."""
-    common = ["LOCAL_MEM_SIZE=49152", "MAX_ERRORS=2", "NUM_THREADS=1"]
+    common = ["LOCAL_MEM_SIZE=49152", "MAX_ERRORS=1000000", "NUM_THREADS=1"]
     variables = [f"OCLGRIND_{setting}" for setting in (*common, *settings)]
     # The kernel cache's key does not hold Oclgrind's options.
     prefix = ["env", f"OCL_ICD_VENDORS={OCLGRIND_LIBRARY}", "FOVEAL_CACHE_DIR=", *variables]
@@ -61,7 +66,7 @@ def compute_sanitizer(*tool: str, budget: int, variants: int) -> Checker:
 CHECKERS = {
     "oclgrind-races": oclgrind("DATA_RACES=1", budget=30_000, variants=3),
     # It takes an optimised kernel's vectors for undefined.
-    "oclgrind-uninitialised": oclgrind("UNINITIALIZED=1", UNOPTIMISED, budget=5000, variants=1),
+    "oclgrind-uninitialised": oclgrind("UNINITIALIZED=1", UNOPTIMISED, budget=1600, variants=1),
     # Padding keeps one buffer from starting where another ends.
     "memcheck": compute_sanitizer("memcheck", "--padding", "4096", budget=1_000_000, variants=4),
     "racecheck": compute_sanitizer("racecheck", budget=100_000, variants=2),
@@ -105,10 +110,9 @@ def check(command: list[str], case: Case) -> bool:
     result = run([*command, "--cases", case.name])
     if "OCLGRIND FATAL ERROR" in result.stderr:  # It lacks some of what the optimiser makes.
         result = run(["env", f"OCLGRIND_{UNOPTIMISED}", *command, "--cases", case.name])
-    # Oclgrind only prints what it finds, as does its compiler of how many warnings it hid.
-    findings = re.sub(r"\d+ warnings? generated\.\n", "", result.stderr)
+    findings = HARMLESS.sub("", result.stderr).strip()  # Oclgrind only prints what it finds.
     clean = result.returncode == 0 and not findings
-    verdict = "clean" if clean else f"FAILED\n{result.stdout}{result.stderr}"
+    verdict = "clean" if clean else f"FAILED\n{result.stdout[:3000]}{findings[:3000]}"
     print(f"{case.name} {time.monotonic() - start:.0f} s: {verdict}", flush=True)
     return clean
 

@@ -24,4 +24,6 @@ export OCL_ICD_VENDORS="$build/no-vendors" FOVEAL_NVRTC=none
 mkdir -p "$OCL_ICD_VENDORS"
 
 "$build/tests/foveal-tests" --tight --target cpu
-FOVEAL_COMMAND=$build/cli/foveal "${PYTHON:-python3}" -m pytest tests/cli
+# A sanitizer needs more memory than those tests allow, and the figures of quality take too long.
+FOVEAL_COMMAND=$build/cli/foveal "${PYTHON:-python3}" -m pytest tests/cli \
+    -k 'not (memory or test_limits or test_quality)'
