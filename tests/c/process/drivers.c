@@ -53,6 +53,13 @@ TEST(driver_that_is_missing_says_how_to_get_it)
     run_errand(&lack_both_libraries, "");
 }
 
+// With the mock too, which NVIDIA's OpenCL would take for the driver that it is built on.
+static void hide_platforms(void)
+{
+    set_variable("OCL_ICD_VENDORS", temporary_folder());
+    set_variable("OCL_ICD_FILENAMES", NULL);
+}
+
 ERRAND(lack_a_platform)
 {
     if (!dlopen("libOpenCL.so.1", RTLD_NOW))
@@ -62,8 +69,7 @@ ERRAND(lack_a_platform)
 
 TEST(driver_without_an_opencl_platform_says_how_to_get_one)
 {
-    set_variable("OCL_ICD_VENDORS", temporary_folder());
-    set_variable("OCL_ICD_FILENAMES", NULL);
+    hide_platforms();
     run_errand(&lack_a_platform, "");
 }
 
@@ -76,6 +82,7 @@ ERRAND(lack_a_gpu)
 
 TEST(driver_that_cannot_start_says_what_to_check)
 {
+    hide_platforms();
     run_errand(&lack_a_gpu, "");
     run_errand(&lack_a_gpu, "broken");
 }
@@ -89,6 +96,7 @@ ERRAND(lack_nvrtc)
 TEST(driver_without_nvrtc_says_how_to_get_it)
 {
     hide_libraries((const char *[]){"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2", NULL});
+    hide_platforms();
     set_variable("FOVEAL_NVRTC", NULL);
     run_errand(&lack_nvrtc, "NVRTC (libnvrtc.so.13) was not found");
     set_variable("FOVEAL_NVRTC", "/no/such/libnvrtc.so");

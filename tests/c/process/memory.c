@@ -17,6 +17,20 @@ static void sweep_workloads(const test_case *t, sweep what, shortage first, shor
                     fail_each_request(&what, kind);
 }
 
+// In rounds, so that a real GPU's kernels for the tests below can be compiled on many cores.
+TEST_ROUNDS(memory_workloads_run_on_a_gpu, DEPTH_BIT(FOV_U8), 32)
+{
+    const workload *work = workload_at(t->round);
+    if (!work || work->needs_cpu || !t->device->info.is_gpu)
+        return;
+    workbench *bench = workbench_on(t->queue);
+    for (int variant = 0; variant < work->variants; variant++) {
+        const fov_status status = run_workload(bench, work, variant);
+        EXPECT(t, status == FOV_OK || !t->device->info.has_f64, "%s: %s", work->name,
+               fov_last_error());
+    }
+}
+
 // A device's buffer starts with a request on the host, so these reach every way out on a GPU too.
 TEST_TARGETS(memory_can_run_out_at_any_request)
 {
