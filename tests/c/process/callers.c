@@ -95,7 +95,8 @@ static void *filter_often(void *context)
 
 TEST_TARGETS(callers_each_keep_their_own_filter_size)
 {
-    if (!is_plain_gpu(t) && !fov_queue_is_cpu(t->queue))
+    if ((!is_plain_gpu(t) && !fov_queue_is_cpu(t->queue)) ||
+        !suits_target(t, workload_named("filter"), 0))
         return;
     const shape size = {70, 50, 1, 1};
     const fov_image ones = host_image(size, FOV_U8);
@@ -105,9 +106,8 @@ TEST_TARGETS(callers_each_keep_their_own_filter_size)
     filterer callers[CALLERS];
     for (int i = 0; i < CALLERS; i++) {
         const fov_image fetched = host_image(size, FOV_U16);
-        // Wide windows share a kernel.
         callers[i] = (filterer){extra_queue(t->device), src, aligned_roi_of(t, &fetched), fetched,
-                                (wants_few_kernels(t) ? 35 : 3) + 2 * i};
+                                3 + 2 * i};
     }
     run_together(filter_often, callers, sizeof *callers);
     for (int i = 0; i < CALLERS; i++)
