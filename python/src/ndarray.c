@@ -118,7 +118,7 @@ static void read_axes(array_layout *layout, const Py_ssize_t *shape, const Py_ss
 // Most arrays share NumPy's own object for their dtype, but an unpickled one has an equal of it.
 static bool find_depth(PyObject *dtype, fov_depth *depth)
 {
-    for (*depth = 0; (int)*depth < COUNT_OF(dtypes); ++*depth)
+    for (*depth = 0; (int)*depth < COUNT_OF(dtype_names); ++*depth)
         if (dtype == dtypes[*depth])
             return true;
     return depth_of_dtype(dtype, depth);
