@@ -130,6 +130,7 @@ int main(int argc, char **argv)
             argc > 3 ? (int)strtol(argv[3], NULL, 10) : 270);
     window *w = &r.planes;
     const bool on_cpu = fov_queue_is_cpu(queue);
+    const stage_domain canvas = {w->canvas_width, w->canvas_height, 1};
     fov_image copies[2] = {0};
     for (int i = 0; i < 2 && !on_cpu; i++)
         check(fov_image_create(device, w->canvas_width, w->canvas_height, 4, FOV_F32, &copies[i]));
@@ -139,6 +140,8 @@ int main(int argc, char **argv)
     double step = INFINITY, memory = INFINITY, arithmetic = on_cpu ? INFINITY : 0;
     for (int round = 0; round < ROUNDS; round++) {
         const double start = milliseconds(queue);
+        if (!on_cpu)  // A round's first step takes this from the weighing before it.
+            RUN_FILTER(&r.runner, look, canvas, w, &r.model.camera);
         fov_descend(&r.descent, &r.runner, w, &r.model.camera, STEPS);
         check(r.runner.status);
         const double stepped = milliseconds(queue);
