@@ -27,7 +27,8 @@ static double cubic(double distance)
 
 static void plan_axis(io_siting siting, const fov_superres_params *params, phase_filter *filters)
 {
-    const double origin = params->align == FOV_ALIGN_CENTER ? (params->scale - 1) / 2.0 : 0;
+    const double origin =
+        params->align == FOV_SUPERRES_ALIGN_CENTER ? (params->scale - 1) / 2.0 : 0;
     for (int phase = 0; phase < params->scale; phase++) {
         const double result_pixel = siting.step * phase + siting.offset;
         const double source_pixel = (result_pixel - origin) / params->scale;

@@ -79,21 +79,22 @@ static bool parse_align(const char *text, fov_superres_params *params)
 {
     int index;
     TRY(parse_choice("--align", text, "center|corner", &index));
-    params->align = index ? FOV_ALIGN_CORNER : FOV_ALIGN_CENTER;
+    params->align = index ? FOV_SUPERRES_ALIGN_CORNER : FOV_SUPERRES_ALIGN_CENTER;
     return true;
 }
 
 static bool parse_blur(const char *text, fov_superres_params *params)
 {
-    params->sigma = 0;
-    params->blur = !strcmp(text, "auto")      ? FOV_BLUR_AUTO
-                   : !strcmp(text, "bicubic") ? FOV_BLUR_BICUBIC
-                                              : FOV_BLUR_GAUSSIAN;
-    if (params->blur != FOV_BLUR_GAUSSIAN)
+    params->blur_sigma = 0;
+    params->blur = !strcmp(text, "auto")      ? FOV_SUPERRES_BLUR_AUTO
+                   : !strcmp(text, "bicubic") ? FOV_SUPERRES_BLUR_BICUBIC
+                                              : FOV_SUPERRES_BLUR_GAUSSIAN;
+    if (params->blur != FOV_SUPERRES_BLUR_GAUSSIAN)
         return true;
     char *end;
-    params->sigma = strtod(text, &end);
-    if (!*end && params->sigma >= FOV_SUPERRES_MIN_SIGMA && params->sigma <= FOV_SUPERRES_MAX_SIGMA)
+    params->blur_sigma = strtod(text, &end);
+    if (!*end && params->blur_sigma >= FOV_SUPERRES_MIN_SIGMA &&
+        params->blur_sigma <= FOV_SUPERRES_MAX_SIGMA)
         return true;
     return FAIL("--blur takes auto, bicubic or a sigma from %g to %g, not '%s'",
                 FOV_SUPERRES_MIN_SIGMA, FOV_SUPERRES_MAX_SIGMA, text);

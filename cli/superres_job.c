@@ -155,7 +155,7 @@ static void describe_shot(pipeline *line)
     line->unsaid_shot = shot->first_frame + 1;
     say(line, "shot from frame %" PRId64 ": blur %.2f (%s), noise %.1f\n",
         FFMAX(shot->first_frame, params->start), shot->blur,
-        params->blur == FOV_BLUR_AUTO ? "estimated" : "given", shot->noise);
+        params->blur == FOV_SUPERRES_BLUR_AUTO ? "estimated" : "given", shot->noise);
 }
 
 static bool deliver(pipeline *line, const AVFrame *frame, AVFrame *result)

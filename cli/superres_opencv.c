@@ -80,7 +80,7 @@ bool settle_opencv_options(opencv_settings *settings, superres_job *job)
 {
     if (job->params.preset != FOV_SUPERRES_OPENCV)
         return !settings->any_given || FAIL("OpenCV's properties need --preset opencv");
-    if (job->params.blur != FOV_BLUR_AUTO)
+    if (job->params.blur != FOV_SUPERRES_BLUR_AUTO)
         return FAIL("--preset opencv takes --blur-sigma in place of --blur");
     if (job->params.radius)
         return FAIL("--preset opencv takes --temporal-area-radius in place of --radius");

@@ -30,21 +30,21 @@ typedef enum fov_superres_preset {
     FOV_SUPERRES_BEST,
     // Another method: OpenCV 4's BTV-L1, step for step. Frames are u8 with 1 or 3 channels,
     // enlarged separately. As there, results lack kernel_size pixels on each side, and alignment is
-    // always FOV_ALIGN_CORNER. docs/opencv-preset.md compares the two.
+    // always FOV_SUPERRES_ALIGN_CORNER. docs/opencv-preset.md compares the two.
     FOV_SUPERRES_OPENCV,
 } fov_superres_preset;
 
 // The blur that the camera, or an earlier reduction, put on the frames.
 typedef enum fov_superres_blur {
-    FOV_BLUR_AUTO,      // Estimated for each shot.
-    FOV_BLUR_BICUBIC,   // Antialiased bicubic reduction, as most resizers do.
-    FOV_BLUR_GAUSSIAN,  // Of the given sigma.
+    FOV_SUPERRES_BLUR_AUTO,      // Estimated for each shot.
+    FOV_SUPERRES_BLUR_BICUBIC,   // Antialiased bicubic reduction, as most resizers do.
+    FOV_SUPERRES_BLUR_GAUSSIAN,  // Of blur_sigma.
 } fov_superres_blur;
 
 // Where input pixel i lies in the result.
 typedef enum fov_superres_align {
-    FOV_ALIGN_CENTER,  // On scale * i + (scale - 1) / 2, as after a resize.
-    FOV_ALIGN_CORNER,  // On scale * i.
+    FOV_SUPERRES_ALIGN_CENTER,  // On scale * i + (scale - 1) / 2, as after a resize.
+    FOV_SUPERRES_ALIGN_CORNER,  // On scale * i.
 } fov_superres_align;
 
 #define FOV_SUPERRES_MIN_SIGMA 0.1
@@ -76,7 +76,7 @@ typedef struct fov_superres_params {
     fov_superres_preset preset;
     fov_superres_blur blur;
     fov_superres_align align;
-    double sigma;                              // In result pixels. Only with FOV_BLUR_GAUSSIAN.
+    double blur_sigma;                         // In result pixels. Only with a Gaussian blur.
     fov_channel_order order;                   // Of colour frames, and so of results.
     const fov_superres_opencv_params *opencv;  // Only with FOV_SUPERRES_OPENCV. May be NULL.
 

@@ -1,6 +1,5 @@
 """Super-resolution of a stream of frames."""
 
-import operator
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import chain, islice
@@ -95,7 +94,7 @@ def superres(
     flow.
     """
     _refuse_mistaken(frames)
-    span = (operator.index(start), _given("stop", stop))
+    span = (start, _given("stop", stop))
     options = (_given("radius", radius), _given("bits", bits))
 
     def create(on: str) -> object:
@@ -131,7 +130,7 @@ def _given(name: str, value: int | None) -> int:
     """The value for the library, which takes 0 for its default."""
     if value == 0:
         raise ValueError(f"{name}: is 0, but must be positive or None")
-    return 0 if value is None else operator.index(value)
+    return 0 if value is None else value
 
 
 def _stream(

@@ -107,7 +107,8 @@ static double gain_of(test_case *t, int scale, fov_superres_preset preset, fov_s
 {
     const scene scenes[] = {random_scene(t, 1.4 * scale, 30 * scale),
                             random_scene(t, 1.4 * scale, 30 * scale)};
-    const double blur = 0.33 * scale, phase = align == FOV_ALIGN_CENTER ? (scale - 1) / 2.0 : 0;
+    const double blur = 0.33 * scale,
+                 phase = align == FOV_SUPERRES_ALIGN_CENTER ? (scale - 1) / 2.0 : 0;
     const shape size = {45, 33, 1, 1};
     fov_image frames[CLIP_LENGTH];
     for (int i = 0; i < CLIP_LENGTH; i++) {
@@ -115,9 +116,10 @@ static double gain_of(test_case *t, int scale, fov_superres_preset preset, fov_s
         const double x = random_real(t, -reach, reach), y = random_real(t, -reach, reach);
         frames[i] = photograph(&scenes[i > cut], (camera){phase + x, phase + y, scale, blur}, size);
     }
-    const fov_image result = resolve(t, frames, CLIP_LENGTH,
-                                     PARAMS(.scale = scale, .preset = preset, .align = align,
-                                            .blur = FOV_BLUR_GAUSSIAN, .sigma = blur))[MIDDLE];
+    const fov_image result =
+        resolve(t, frames, CLIP_LENGTH,
+                PARAMS(.scale = scale, .preset = preset, .align = align,
+                       .blur = FOV_SUPERRES_BLUR_GAUSSIAN, .blur_sigma = blur))[MIDDLE];
     expect_same_everywhere(t, &result);
 
     const fov_image truth = photograph(scenes, (camera){0, 0, 1}, times(size, scale));
@@ -133,13 +135,14 @@ TEST_ROUNDS(superres_recovers_what_no_one_frame_holds, DEPTH_BIT(FOV_U8), 3)
 
 TEST(superres_of_a_still_scene_is_no_worse_than_bicubic)
 {
-    const double gain = gain_of(t, 4, FOV_SUPERRES_BALANCED, FOV_ALIGN_CENTER, 0, CLIP_LENGTH);
+    const double gain =
+        gain_of(t, 4, FOV_SUPERRES_BALANCED, FOV_SUPERRES_ALIGN_CENTER, 0, CLIP_LENGTH);
     EXPECT(t, gain > 0, "gained %g dB", gain);
 }
 
 TEST(superres_lets_nothing_through_a_cut)
 {
-    const double gain = gain_of(t, 4, FOV_SUPERRES_BALANCED, FOV_ALIGN_CENTER, 1, MIDDLE);
+    const double gain = gain_of(t, 4, FOV_SUPERRES_BALANCED, FOV_SUPERRES_ALIGN_CENTER, 1, MIDDLE);
     EXPECT(t, gain > 2, "gained %g dB", gain);
 }
 
@@ -205,7 +208,8 @@ TEST_ROUNDS(superres_enlarges_colour_and_alpha_by_bicubic, DEPTH_BIT(FOV_U8), 2)
         set_element(&frame, i, random_int(t, 110, 145));  // So that nothing saturates.
     const fov_image *result = resolve(t, &frame, 1, PARAMS(.scale = 4, .align = t->round));
 
-    const fov_image bicubic = ref_bicubic(&frame, 4, t->round == FOV_ALIGN_CENTER ? 1.5 : 0);
+    const fov_image bicubic =
+        ref_bicubic(&frame, 4, t->round == FOV_SUPERRES_ALIGN_CENTER ? 1.5 : 0);
     for (int64_t i = 0; i < element_count(result); i++) {
         const int64_t green = i / 4 * 4 + 1;
         const double detail =
@@ -254,7 +258,8 @@ TEST_ROUNDS(superres_keeps_steps_that_8_bits_cannot_hold, DEPTH_BIT(FOV_U16), 2)
     const fov_image ramp = host_image((shape){40, 9, 1 + 2 * t->round, 1}, FOV_U16);
     for (int64_t i = 0; i < element_count(&ramp); i++)
         set_element(&ramp, i, 30000 + 1000 * (i % ramp.channels) + 8 * (i / ramp.channels % 40));
-    const fov_image *result = resolve(t, &ramp, 1, PARAMS(.scale = 2, .align = FOV_ALIGN_CORNER));
+    const fov_image *result =
+        resolve(t, &ramp, 1, PARAMS(.scale = 2, .align = FOV_SUPERRES_ALIGN_CORNER));
     for (int64_t i = 0; i < element_count(result); i++) {
         const int64_t x = i / ramp.channels % 80;
         const double error = get_element(result, i) - (30000 + 1000 * (i % ramp.channels) + 4 * x);
@@ -286,9 +291,10 @@ TEST_ROUNDS(superres_takes_the_least_and_the_most_blur, DEPTH_BIT(FOV_U8), 2)
     const shape size = {30, 22, 1, 1};
     const fov_image frame = photograph(&subject, (camera){0, 0, 4, sigma}, size);
     const fov_image truth = photograph(&subject, (camera){0, 0, 1}, times(size, 4));
-    const fov_image *result = resolve(
-        t, &frame, 1,
-        PARAMS(.scale = 4, .align = FOV_ALIGN_CORNER, .blur = FOV_BLUR_GAUSSIAN, .sigma = sigma));
+    const fov_image *result =
+        resolve(t, &frame, 1,
+                PARAMS(.scale = 4, .align = FOV_SUPERRES_ALIGN_CORNER,
+                       .blur = FOV_SUPERRES_BLUR_GAUSSIAN, .blur_sigma = sigma));
     EXPECT(t, rms_error(result, &truth) < 2, "off by %g grey levels", rms_error(result, &truth));
     expect_same_everywhere(t, result);
 }
@@ -304,10 +310,10 @@ TEST(superres_refuses_bad_options)
     REFUSES("blur", .blur = 3);
     REFUSES("align", .align = 2);
     REFUSES("order", .order = 2);
-    REFUSES("sigma", .sigma = 1);
-    REFUSES("sigma", .blur = FOV_BLUR_GAUSSIAN);
-    REFUSES("sigma", .blur = FOV_BLUR_GAUSSIAN, .sigma = 6.1);
-    REFUSES("sigma", .blur = FOV_BLUR_GAUSSIAN, .sigma = NAN);
+    REFUSES("blur_sigma", .blur_sigma = 1);
+    REFUSES("blur_sigma", .blur = FOV_SUPERRES_BLUR_GAUSSIAN);
+    REFUSES("blur_sigma", .blur = FOV_SUPERRES_BLUR_GAUSSIAN, .blur_sigma = 6.1);
+    REFUSES("blur_sigma", .blur = FOV_SUPERRES_BLUR_GAUSSIAN, .blur_sigma = NAN);
     REQUIRE(!resolver);
     REQUIRE_ERROR(fov_superres_create(NULL, NULL, NULL), FOV_ERR_ARGUMENT, "resolver");
 }

@@ -149,7 +149,8 @@ TEST(superres_describes_a_given_blur)
 {
     const stage_set set = random_set(t, usual_size, 128);
     const fov_image frame = film(t, &set, usual_size, (take){0.1});
-    const fov_superres_params *given = PARAMS(.scale = 3, .blur = FOV_BLUR_GAUSSIAN, .sigma = 1.25);
+    const fov_superres_params *given =
+        PARAMS(.scale = 3, .blur = FOV_SUPERRES_BLUR_GAUSSIAN, .blur_sigma = 1.25);
     REQUIRE(resolve(t, &frame, 1, given)->shot.blur == 1.25);
     REQUIRE(!fov_superres_describe(NULL));
 }

@@ -78,6 +78,8 @@ def test_uint16_frames_keep_their_range(clip):
     [
         ({"start": -1}, ValueError, "start"),
         ({"start": 4, "stop": 4}, ValueError, "stop"),
+        ({"start": 1.5}, TypeError, "start"),
+        ({"stop": 2**64}, ValueError, "stop"),
         ({"stop": 0}, ValueError, "stop"),
         ({"radius": 32}, ValueError, "radius"),
         ({"bits": 8}, ValueError, "bits"),

@@ -21,8 +21,10 @@ static const choice presets[] = {
     {"opencv", FOV_SUPERRES_OPENCV},
     {0},
 };
-static const choice blurs[] = {{"auto", FOV_BLUR_AUTO}, {"bicubic", FOV_BLUR_BICUBIC}, {0}};
-static const choice aligns[] = {{"center", FOV_ALIGN_CENTER}, {"corner", FOV_ALIGN_CORNER}, {0}};
+static const choice blurs[] = {
+    {"auto", FOV_SUPERRES_BLUR_AUTO}, {"bicubic", FOV_SUPERRES_BLUR_BICUBIC}, {0}};
+static const choice aligns[] = {
+    {"center", FOV_SUPERRES_ALIGN_CENTER}, {"corner", FOV_SUPERRES_ALIGN_CORNER}, {0}};
 
 static void arg_blur(py_call *call, const char *name, fov_superres_params *params)
 {
@@ -30,8 +32,8 @@ static void arg_blur(py_call *call, const char *name, fov_superres_params *param
     if (given && PyUnicode_Check(given)) {
         params->blur = to_choice(call, name, given, blurs);
     } else if (given) {
-        params->blur = FOV_BLUR_GAUSSIAN;
-        params->sigma = to_double(call, name, given);
+        params->blur = FOV_SUPERRES_BLUR_GAUSSIAN;
+        params->blur_sigma = to_double(call, name, given);
     }
 }
 
@@ -59,16 +61,19 @@ static PyObject *new_clip(fov_superres *resolver, fov_queue *queue)
 static int64_t arg_frame(py_call *call, const char *name)
 {
     PyObject *given = arg_required(call, name);
-    const long long frame = given ? PyLong_AsLongLong(given) : 0;
-    if (frame == -1 && PyErr_Occurred())
-        call->failed = true;
+    int overflow = 0;
+    const long long frame = given ? PyLong_AsLongLongAndOverflow(given, &overflow) : 0;
+    if (overflow)
+        fail(call, PyExc_ValueError, "%s: %S is out of range", name, given);
+    else if (frame == -1 && PyErr_Occurred())
+        fail_for_type(call, name, given, "an integer");
     return frame;
 }
 
 BINDING(superres_create, "device, start, stop, scale, preset, blur, align, order, radius, bits",
         "A new resolver.")
 {
-    static const char *const renamed[] = {"sigma", "blur", NULL};
+    static const char *const renamed[] = {"blur_sigma", "blur", NULL};
     call->renamed = renamed;
 
     fov_superres_params params = {.size = sizeof params};

@@ -48,9 +48,9 @@ fov_status fov_btv_options(const fov_superres_params *params, btv_options *optio
 {
     *options = (btv_options){.scale = params->scale ? params->scale : 4, .order = params->order};
     TRY(check_range("scale", options->scale, 2, FOV_SUPERRES_OPENCV_MAX_SCALE));
-    if (params->blur != FOV_BLUR_AUTO || params->sigma != 0)
+    if (params->blur != FOV_SUPERRES_BLUR_AUTO || params->blur_sigma != 0)
         return FAIL(FOV_ERR_ARGUMENT, "blur: the opencv preset takes blur_sigma in its place");
-    if ((unsigned)params->align > FOV_ALIGN_CORNER)
+    if ((unsigned)params->align > FOV_SUPERRES_ALIGN_CORNER)
         return FAIL(FOV_ERR_ARGUMENT, "align: %d is no alignment", (int)params->align);
     TRY(fov_check_order(params->order));
     return read_method(params->opencv, options);

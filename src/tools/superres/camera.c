@@ -47,7 +47,7 @@ camera_kind fov_camera_eased(camera_kind kind, double width, double to_cubic)
 
 camera_kind fov_camera_given(const superres_settings *settings)
 {
-    if (settings->blur == FOV_BLUR_GAUSSIAN)
+    if (settings->blur == FOV_SUPERRES_BLUR_GAUSSIAN)
         return (camera_kind){settings->sigma / settings->scale, 1, 0, 0};
     return (camera_kind){BICUBIC_SIGMA, 1, 1, 0};
 }
@@ -55,10 +55,10 @@ camera_kind fov_camera_given(const superres_settings *settings)
 // What lies further out is not worth a tap.
 int fov_camera_radius(const superres_settings *settings)
 {
-    if (settings->blur == FOV_BLUR_GAUSSIAN)
+    if (settings->blur == FOV_SUPERRES_BLUR_GAUSSIAN)
         return MIN_OF((int)ceil(3 * settings->sigma), STAGE_MAX_RADIUS);
     const int scale = settings->scale;
-    return settings->blur == FOV_BLUR_BICUBIC ? 2 * scale - 1 : (3 * scale + 1) / 2;
+    return settings->blur == FOV_SUPERRES_BLUR_BICUBIC ? 2 * scale - 1 : (3 * scale + 1) / 2;
 }
 
 // Keys's cubic with a = -0.5, stretched to `width` result pixels.

@@ -182,7 +182,7 @@ static probe probe_at(restorer *r, int64_t index, int64_t count)
     probe found = {.blur = UNKNOWN_SOFTNESS, .noise = NAN};
     found.stillness = fov_survey_window(&r->survey, runner, &w, index, count, r->settings.radius);
     w.content = fov_survey_content(&r->survey, runner, &w);
-    if (r->settings.blur == FOV_BLUR_AUTO)
+    if (r->settings.blur == FOV_SUPERRES_BLUR_AUTO)
         found.blur = fov_survey_blur(&r->survey, runner, &w);
     if (__builtin_popcount(w.repeats) < w.neighbours) {
         shot alone = fov_shot_start(index);  // So that no probe depends on an earlier one.

@@ -33,16 +33,18 @@ static fov_status check_options(const fov_superres_params *options)
         return FAIL(FOV_ERR_ARGUMENT, "scale: %d is not 2, 3 or 4", options->scale);
     if ((unsigned)options->preset >= COUNT_OF(efforts))
         return FAIL(FOV_ERR_ARGUMENT, "preset: %d is no preset", (int)options->preset);
-    if ((unsigned)options->blur > FOV_BLUR_GAUSSIAN)
+    if ((unsigned)options->blur > FOV_SUPERRES_BLUR_GAUSSIAN)
         return FAIL(FOV_ERR_ARGUMENT, "blur: %d is no kind of blur", (int)options->blur);
-    if ((unsigned)options->align > FOV_ALIGN_CORNER)
+    if ((unsigned)options->align > FOV_SUPERRES_ALIGN_CORNER)
         return FAIL(FOV_ERR_ARGUMENT, "align: %d is no alignment", (int)options->align);
-    if (options->blur != FOV_BLUR_GAUSSIAN && options->sigma != 0)
-        return FAIL(FOV_ERR_ARGUMENT, "sigma: is given, but blur is not FOV_BLUR_GAUSSIAN");
-    if (options->blur == FOV_BLUR_GAUSSIAN &&
-        !(options->sigma >= FOV_SUPERRES_MIN_SIGMA && options->sigma <= FOV_SUPERRES_MAX_SIGMA))
-        return FAIL(FOV_ERR_ARGUMENT, "sigma: a blur of %g is not from %g to %g", options->sigma,
-                    FOV_SUPERRES_MIN_SIGMA, FOV_SUPERRES_MAX_SIGMA);
+    if (options->blur != FOV_SUPERRES_BLUR_GAUSSIAN && options->blur_sigma != 0)
+        return FAIL(FOV_ERR_ARGUMENT,
+                    "blur_sigma: is given, but blur is not FOV_SUPERRES_BLUR_GAUSSIAN");
+    if (options->blur == FOV_SUPERRES_BLUR_GAUSSIAN &&
+        !(options->blur_sigma >= FOV_SUPERRES_MIN_SIGMA &&
+          options->blur_sigma <= FOV_SUPERRES_MAX_SIGMA))
+        return FAIL(FOV_ERR_ARGUMENT, "blur_sigma: a blur of %g is not from %g to %g",
+                    options->blur_sigma, FOV_SUPERRES_MIN_SIGMA, FOV_SUPERRES_MAX_SIGMA);
     if (options->radius < 0 || options->radius > FOV_SUPERRES_MAX_RADIUS)
         return FAIL(FOV_ERR_ARGUMENT, "radius: %d is not from 1 to %d", options->radius,
                     FOV_SUPERRES_MAX_RADIUS);
@@ -66,11 +68,11 @@ fov_status fov_superres_settings(const fov_superres_params *params, superres_set
         .bits = options.bits,
         .radius = options.radius ? options.radius : chosen->radius,
         .flow_passes = flow_passes[options.preset],
-        .phase = options.align == FOV_ALIGN_CENTER ? (float)(options.scale - 1) / 2 : 0,
+        .phase = options.align == FOV_SUPERRES_ALIGN_CENTER ? (float)(options.scale - 1) / 2 : 0,
         .prior_weight = prior_weights[options.scale - 2],
         .tolerance = options.preset == FOV_SUPERRES_BEST ? BEST_TOLERANCE : 1,
         .blur = options.blur,
-        .sigma = options.sigma,
+        .sigma = options.blur_sigma,
     };
     memcpy(settings->steps, chosen->steps, sizeof settings->steps);
     while (settings->rounds < SUPERRES_MAX_ROUNDS && settings->steps[settings->rounds])

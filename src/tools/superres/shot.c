@@ -106,7 +106,7 @@ shot_model fov_shot_model(const shot *current, const superres_settings *settings
     camera_kind camera = fov_camera_given(settings);
     restraint held = NO_RESTRAINT;
     double aliasing = 0;
-    if (settings->blur == FOV_BLUR_AUTO) {
+    if (settings->blur == FOV_SUPERRES_BLUR_AUTO) {
         const double reading = judge_blur(found, scale);
         held = fov_subject_restraint(found, scale);
         camera = fov_camera_eased(fov_camera_for(fmax(reading, policy.least_reading)), held.width,
