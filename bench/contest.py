@@ -14,7 +14,7 @@ from timing import Bind, Call, take_turn
 
 OURS, OURS_NEW = "Foveal", "Foveal, new result"
 CHECKED = -1  # The number of the set whose result is compared.
-LONG_SECONDS = 0.5  # A call that takes longer on the CPU needs no warming up.
+LONG_SECONDS = 1  # A call that takes longer on the CPU needs no warming up.
 MOST_SECONDS = 0.25  # That a contender's rounds may take, past the first.
 FAR_BEHIND = 3  # A peer that takes this many times the best one's time is not timed again.
 
