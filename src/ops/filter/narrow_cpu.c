@@ -43,8 +43,8 @@ static group_shape shape_of(const filter_job *job)
     const int64_t elements =
         (int64_t)(plan->src->width + plan_width(plan) - 1) * plan->src->channels;
     const int64_t pitch = ROUND_UP(elements, ROW_ALIGNMENT / depth_bytes(plan->number));
-    int64_t row_bytes = 0;
-    for (int i = 0; i < job->stages.count; i++)
+    int64_t row_bytes = pitch * depth_bytes(job->stages.of[0].depth);
+    for (int i = 1; i < job->stages.count; i++)
         row_bytes += pitch * depth_bytes(job->stages.of[i].depth);
     const int rows =
         (int)MAX_OF(BYTES_IN_CACHE / 2 / row_bytes, MAX_OF(LEAST_ROWS, plan_height(plan)));
@@ -145,7 +145,7 @@ void fov_run_narrow_task(void *context, int number)
     const filter_job *job = context;
     const group_shape shape = shape_of(job);
     uint8_t *memory = job->memory + number * job->task_bytes;
-    narrow_task task;
+    narrow_task task = {0};
     // Loops run on past a row's end, where stray subnormals would slow them.
     memset(memory, 0, (size_t)lay_out(job, shape, memory, &task));
     for (int i = 0; i < job->stages.tap_count; i++) {

@@ -39,14 +39,18 @@ void fov_resize_drop_kept_tables(void)
     drop_tables(atomic_exchange(&latest, NULL));
 }
 
+static bool same_axis(const resize_axis *a, const resize_axis *b)
+{
+    return !memcmp(a, b, sizeof *a);  // NOLINT(bugprone-suspicious-memory-comparison): no padding.
+}
+
 static bool tables_suit(const kept_tables *kept, const resize_plan *plan)
 {
     const resize_plan *old = &kept->plan;
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): an axis has no padding.
-    return !memcmp(&old->x, &plan->x, sizeof plan->x) &&
-           !memcmp(&old->y, &plan->y, sizeof plan->y) && old->method == plan->method &&
-           old->src.depth == plan->src.depth && old->src.channels == plan->src.channels &&
-           plan_halves(old) == plan_halves(plan) && kept->tables.maker == ISA_PICK(fov_row_maker);
+    return same_axis(&old->x, &plan->x) && same_axis(&old->y, &plan->y) &&
+           old->method == plan->method && old->src.depth == plan->src.depth &&
+           old->src.channels == plan->src.channels && plan_halves(old) == plan_halves(plan) &&
+           kept->tables.maker == ISA_PICK(fov_row_maker);
 }
 
 // NULL if memory ran out.
