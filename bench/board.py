@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from contest import Outcome
+from rows import OPERATIONS, TOOLS
 
 VERSION = 1
 
@@ -47,10 +48,10 @@ class Board:
             file.write(json.dumps([key, asdict(outcome)]) + "\n")
 
     def families(self) -> dict[str, dict[Key, Outcome]]:
-        grouped: dict[str, dict[Key, Outcome]] = {}
+        grouped: dict[str, dict[Key, Outcome]] = {name: {} for name in (*OPERATIONS, *TOOLS)}
         for key, outcome in self.outcomes.items():
-            grouped.setdefault(key.family, {})[key] = outcome
-        return grouped
+            grouped[key.family][key] = outcome
+        return {name: each for name, each in grouped.items() if each}
 
     @property
     def headline(self) -> str | None:

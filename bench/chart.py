@@ -49,7 +49,7 @@ def draw(board: Board) -> str:
     bottom = TOP + LINE * len(families)
     title = f"Foveal's speed over {'opencv-python' if peer else 'the best peer'}"
     if every := ratios_to(peer, board.outcomes.values()):
-        title += f": {geometric_mean(every):.1f}x, the geometric mean of {len(every)} rows"
+        title += f": {geometric_mean(every):.2f}x, the geometric mean of {len(every)} rows"
     parts = [text(16, 26, title, 'font-size="16" font-weight="bold"'), *axis(bottom)]
     parts.append(text(16, 46, board.machine.partition(" threads.")[0] + " threads", 'fill="#555"'))
     for i, (shape, words) in enumerate(LEGEND.items()):

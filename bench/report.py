@@ -74,7 +74,7 @@ def by_family(board: Board) -> str:
     heading = (
         "Family",
         "Rows",
-        board.headline or "Best peer",
+        board.headline or "All shapes",
         *SHAPES,
         "Least",
         "Best peer",

@@ -1,4 +1,7 @@
-"""Super-resolution at x4 of a few frames, from and to host memory. No peer has it in Python."""
+"""Super-resolution at x4 of a few frames, from and to host memory. No peer has it in Python.
+
+superres_speed.py times whole clips, beside a program that runs OpenCV 4's.
+"""
 
 from functools import partial
 

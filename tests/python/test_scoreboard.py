@@ -66,4 +66,4 @@ def test_results_of_version_1_give_a_table_and_a_chart(bench, tmp_path):
     assert "| The best | 1.00 | 0.50 | 2 | 1 | |" in table
     assert "| flip u8c1 | libvips | 4K ~0.50 |" in table
     chart = ElementTree.fromstring(bench("chart").draw(board))
-    assert "4.0x, the geometric mean of 2 rows" in chart[0].text
+    assert "4.00x, the geometric mean of 2 rows" in chart[0].text
