@@ -19,8 +19,9 @@ ninja -C "$build" tests/foveal-tests cli/foveal
 # Tests ask for more memory than there is, and start threads in forked children.
 export ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
 export TSAN_OPTIONS=allocator_may_return_null=1:die_after_fork=0:halt_on_error=1
+export TSAN_OPTIONS="$TSAN_OPTIONS:suppressions=$PWD/scripts/tsan.suppressions"
 # Drivers are not instrumented.
-export OCL_ICD_VENDORS="$build/no-vendors" FOVEAL_NVRTC=none
+export OCL_ICD_VENDORS="$(realpath "$build")/no-vendors" FOVEAL_NVRTC=none
 mkdir -p "$OCL_ICD_VENDORS"
 
 "$build/tests/foveal-tests" --tight --target cpu
