@@ -61,12 +61,6 @@ static inline fov_status fov_image_create_like(fov_queue *queue, const fov_image
                                   model->channels, model->depth, model->batch, image);
 }
 
-// Whether work on this many bytes would only flush the CPU's cache, and had better write past it.
-static inline bool fov_should_stream(int64_t bytes)
-{
-    return bytes > MAX_OF(fov_cpu_device()->cache_bytes, 8 << 20) / 4 * 3;
-}
-
 // The first pixel's address, as far as alignment and overlap go: an opaque handle counts as 0.
 static inline uint64_t fov_image_address(const fov_image *image)
 {
