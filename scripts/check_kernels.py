@@ -22,8 +22,10 @@ CORES = len(os.sched_getaffinity(0))
 UNOPTIMISED = "BUILD_OPTIONS=-Dalways_inline=noinline -cl-opt-disable"
 # Threads past an image's edge work on the unfilled part of a tile. Oclgrind follows those values
 # on, and would report any that reached an image, an address or a branch.
+# It takes a call of fma for a branch.
 HARMLESS = re.compile(
     r"Uninitialized value written to local memory.*\n(\t.*\n)+|\d+ warnings? generated\."
+    r"|Controlflow depends on uninitialized value\n(\t.*\n){2}\t.*@_Z3fma.*\n(\t.*\n)+"
 )
 COMPILE_COST = 1000  # In threads.
 

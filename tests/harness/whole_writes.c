@@ -10,7 +10,7 @@ typedef struct allocation {
     struct allocation *next;
 } allocation;
 
-static allocation *_Atomic allocations;  // Latest first, since a handle may be used again.
+static allocation *_Atomic allocations;
 
 static fov_status allocate(fov_device *device, size_t bytes, void **memory)
 {
@@ -36,11 +36,18 @@ static fov_status copy(fov_device *device, void *stream, const fov_copy_rect *re
     return fov_opencl_backend.copy(device, stream, &(fov_copy_rect){host, buffer, whole->bytes, 1});
 }
 
+// A new buffer would inherit the record of the freed one whose number it takes.
+static void keep(fov_device *device, void *memory)
+{
+    (void)device, (void)memory;
+}
+
 void write_whole_buffers_on(fov_device *device)
 {
     static fov_backend backend;
     backend = fov_opencl_backend;
     backend.allocate = allocate;
+    backend.free = keep;
     backend.copy = copy;
     device->backend = &backend;
 }
