@@ -5,6 +5,7 @@ sources += files(
   'superres/camera.c',
   'superres/deep.c',
   'superres/descent.c',
+  'superres/exposure.c',
   'superres/restorer.c',
   'superres/settings.c',
   'superres/shot.c',

@@ -146,6 +146,25 @@ TEST(superres_lets_nothing_through_a_cut)
     EXPECT(t, gain > 2, "gained %g dB", gain);
 }
 
+TEST(superres_makes_no_grid_of_a_drifting_exposure)
+{
+    const scene soft = random_scene(t, 40, 120);
+    const shape size = {45, 33, 1, 1};
+    fov_image steady[CLIP_LENGTH], drifting[CLIP_LENGTH];
+    for (int i = 0; i < CLIP_LENGTH; i++) {
+        const camera moved = {1.5 + 0.6 * (i - MIDDLE), 1.5 + 0.45 * (i - MIDDLE), 4, 1};
+        steady[i] = photograph(&soft, moved, size);
+        drifting[i] = host_image(size, FOV_U8);
+        for (int64_t k = 0; k < element_count(&steady[i]); k++)
+            set_element(&drifting[i], k, get_element(&steady[i], k) + i - MIDDLE);
+    }
+    const fov_superres_params *params =
+        PARAMS(.scale = 4, .blur = FOV_SUPERRES_BLUR_GAUSSIAN, .blur_sigma = 1);
+    const double error = rms_error(&resolve(t, drifting, CLIP_LENGTH, params)[MIDDLE],
+                                   &resolve(t, steady, CLIP_LENGTH, params)[MIDDLE]);
+    EXPECT(t, error < 0.5, "is %g grey levels from the result of a steady exposure", error);
+}
+
 static shape random_frame_shape(test_case *t)
 {
     const int channels[] = {1, 3, 4};

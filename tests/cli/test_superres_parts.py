@@ -159,7 +159,7 @@ def test_a_still_of_a_burst_draws_on_every_picture(command):
         assert_array_equal(clips.read("out.png"), clips.read("folder.png"))
 
     for name in (names[0], names[-1]):
-        clips.write(name, frames[:1] + 3)
+        clips.write(name, frames[:1] + 6 * (np.arange(32, dtype=np.uint8) // 2 % 2)[:, None])
         command.superres("burst", "out.png", "-y", *options)
         assert clips.difference(clips.read("out.png"), clips.read("folder.png")) > 0.02
         clips.write(name, frames[:1])

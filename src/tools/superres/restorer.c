@@ -71,6 +71,7 @@ fov_status fov_restorer_open(restorer *r, fov_queue *queue, const superres_setti
     plan_frames(r);
     plan_canvas(r);
     r->descent = fov_descent_plan(&r->runner, &r->planes);
+    r->exposure = fov_exposure_plan(&r->runner, &r->planes);
     TRY(fov_deep_plan(&r->deep, &r->runner, &r->planes, settings, frame->depth));
     TRY(fov_survey_plan(&r->survey, &r->runner, &r->planes, settings->radius));
     return fov_stage_open(&r->runner);
@@ -110,6 +111,7 @@ fov_status fov_restorer_add(restorer *r, int64_t index, const fov_image *frame)
     if (index > 0) {
         fov_flow_estimate(&r->flow, runner, (int)(index % 2));
         RUN_STAGE(runner, keep_flow, frames_of(&w, 2), &w);
+        fov_exposure_follow(&r->exposure, runner, &w);
         const stage_domain spots = {SPOTS_ACROSS, SPOTS_DOWN, 1};
         RUN_STAGE(runner, compare_spots, spots, &w);
     }
@@ -159,6 +161,7 @@ static void solve(restorer *r, window *w, int rounds)
     w->prior_weight = r->model.prior_weight + r->model.prior_per_neighbour * (float)w->neighbours;
     RUN_STAGE(&r->runner, widen, wide, w);
     RUN_STAGE(&r->runner, start_estimate, canvas_of(w), w);
+    fov_exposure_level(&r->exposure, &r->runner, w);
     register_neighbours(&r->runner, w);
     for (int round = 0; round < rounds; round++) {
         weigh_neighbours(r, w);

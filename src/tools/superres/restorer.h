@@ -4,6 +4,7 @@
 
 #include "tools/superres/deep.h"
 #include "tools/superres/descent.h"
+#include "tools/superres/exposure.h"
 #include "tools/superres/shot.h"
 
 typedef struct restorer {
@@ -13,6 +14,7 @@ typedef struct restorer {
     window planes;
     deep_frames deep;
     descent descent;
+    exposure exposure;
     surveyor survey;
     shot shot;
     shot_model model;
