@@ -105,7 +105,8 @@ test-arm:
 	$(need) build arm
 	$(call configure,$(BUILD)/arm,--cross-file scripts/aarch64.ini -Dcli=disabled)
 	ninja -C $(BUILD)/arm tests/foveal-tests
-	qemu-aarch64 -L /usr/aarch64-linux-gnu $(BUILD)/arm/tests/foveal-tests --require cpu/neon
+	qemu-aarch64 -L /usr/aarch64-linux-gnu $(BUILD)/arm/tests/foveal-tests --require cpu/neon \
+		$(TEST_FLAGS)
 
 fuzz:
 	$(need) build command clang

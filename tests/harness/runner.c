@@ -1,6 +1,6 @@
 // Usage: foveal-tests [--seed N] [--target PART,...] [--depth DEPTH] [--require TARGET]...
 //                     [--share I/N] [--compile-only] [--tight | --sparse] [--list-launches]
-//                     [--cases CASES] [PART OF A TEST'S NAME,...]
+//                     [--gpu-cases N] [--cases CASES] [PART OF A TEST'S NAME,...]
 // A case is written "[TARGET TEST DEPTH ROUND]", as --list-launches prints it.
 #include "harness/runner.h"
 
@@ -33,6 +33,7 @@ typedef struct options {
     const char *cases;            // Or NULL for all.
     unsigned long share, shares;  // Only every so many cases are run.
     bool compile_only, list_launches;
+    int gpu_cases;  // Of each test, at most. 0 for all.
 } options;
 
 static test_definition *tests, **last_test = &tests;
@@ -144,17 +145,33 @@ static uint64_t seed_of(const test_definition *test, uint64_t seed)
     return seed;
 }
 
+// Nearly all of a run goes into compiling kernels for each depth and shape. A sample is spread
+// evenly over a test's cases, and a device's lesser twin gets one case of every fourth test.
+static bool is_in_sample(const test_definition *test, const test_target *target, int most,
+                         int index, int count)
+{
+    if (!most || target->device == fov_cpu_device())
+        return true;
+    if (strchr(target->name, '/'))
+        return index == 0 && seed_of(test, 0) % 4 == 0;
+    return index * most % count < most;
+}
+
 static outcome run_on_target(const test_definition *test, const test_target *target,
                              const options *chosen)
 {
     const uint64_t seed = chosen->seed;
     outcome so_far = SKIPPED;
     const int rounds = target->max_rounds ? MIN_OF(target->max_rounds, test->rounds) : test->rounds;
+    const int count = rounds * __builtin_popcount(test->depths & ((1U << FOV_DEPTH_COUNT) - 1));
+    int index = 0;
     for (fov_depth depth = 0; depth < FOV_DEPTH_COUNT; depth++) {
         if (!(test->depths & DEPTH_BIT(depth)) || !strstr(fov_depth_name(depth), chosen->depth) ||
             (depth == FOV_F64 && !target->device->info.has_f64))
             continue;
         for (int round = 0; round < rounds; round++) {
+            if (!is_in_sample(test, target, chosen->gpu_cases, index++, count))
+                continue;
             if ((seed_of(test, 0) % chosen->shares + 7 * depth + round) % chosen->shares !=
                 chosen->share)
                 continue;
@@ -252,6 +269,8 @@ int main(int argc, char **argv)
             char *slash;
             chosen.share = strtoul(argv[++i], &slash, 10);
             chosen.shares = MAX_OF(strtoul(slash + (*slash != 0), NULL, 10), 1);
+        } else if (!strcmp(argv[i], "--gpu-cases") && has_value) {
+            chosen.gpu_cases = (int)strtol(argv[++i], NULL, 10);
         } else if (!strcmp(argv[i], "--compile-only")) {
             chosen.compile_only = true;
         } else if (!strcmp(argv[i], "--list-launches")) {
