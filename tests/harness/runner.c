@@ -165,12 +165,14 @@ static outcome run_on_target(const test_definition *test, const test_target *tar
     const int rounds = target->max_rounds ? MIN_OF(target->max_rounds, test->rounds) : test->rounds;
     const int count = rounds * __builtin_popcount(test->depths & ((1U << FOV_DEPTH_COUNT) - 1));
     int index = 0;
+    bool is_due = false;
     for (fov_depth depth = 0; depth < FOV_DEPTH_COUNT; depth++) {
         if (!(test->depths & DEPTH_BIT(depth)) || !strstr(fov_depth_name(depth), chosen->depth) ||
             (depth == FOV_F64 && !target->device->info.has_f64))
             continue;
         for (int round = 0; round < rounds; round++) {
-            if (!is_in_sample(test, target, chosen->gpu_cases, index++, count))
+            is_due |= is_in_sample(test, target, chosen->gpu_cases, index++, count);
+            if (!is_due)
                 continue;
             if ((seed_of(test, 0) % chosen->shares + 7 * depth + round) % chosen->shares !=
                 chosen->share)
@@ -183,7 +185,10 @@ static outcome run_on_target(const test_definition *test, const test_target *tar
             test_case t = {target->device, .depth = depth, .round = round,
                            .compile_only = target->compile_only,
                            .random_state = seed_of(test, seed) ^ result_key};
+            const uint64_t unused = t.random_state;
             const outcome ended = run_case(test, target, &t);
+            is_due =
+                t.random_state == unused;  // The test passed over it, so the next one stands in.
             clean_up(&t);
             if (chosen->compile_only)
                 continue;
