@@ -185,10 +185,8 @@ static outcome run_on_target(const test_definition *test, const test_target *tar
             test_case t = {target->device, .depth = depth, .round = round,
                            .compile_only = target->compile_only,
                            .random_state = seed_of(test, seed) ^ result_key};
-            const uint64_t unused = t.random_state;
             const outcome ended = run_case(test, target, &t);
-            is_due =
-                t.random_state == unused;  // The test passed over it, so the next one stands in.
+            is_due = deferred_count == 0;  // The test passed over it, so the next one stands in.
             clean_up(&t);
             if (chosen->compile_only)
                 continue;
