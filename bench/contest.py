@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -49,6 +49,11 @@ class Outcome:
     limit: float | None = None  # The machine's least time over ours.
 
 
+class Comparison(NamedTuple):
+    differing: list[str]  # Peers whose answers are not ours.
+    seconds: dict[str, float]  # That each contender's first call took.
+
+
 def share_within(expected: Any, got: Any, tolerance: float, step: int = 1) -> float:
     """Of the elements in every `step`th row. Integers may be 1 further off, and floats 0.001."""
     if isinstance(expected, tuple):
@@ -72,8 +77,8 @@ def share_within(expected: Any, got: Any, tolerance: float, step: int = 1) -> fl
     return np.count_nonzero(errors <= allowed + 1e-4 * np.abs(expected, dtype=wide)) / got.size
 
 
-def compare(contest: Contest) -> tuple[list[str], dict[str, float]]:
-    """The peers whose answers differ from ours, and the seconds that each first call took.
+def compare(contest: Contest) -> Comparison:
+    """Our answer must match the reference's.
 
     Peers other than the reference have borders and rounding of their own, so they pass with 90% of
     their elements within 2 levels, or 0.02 for floats.
@@ -100,7 +105,7 @@ def compare(contest: Contest) -> tuple[list[str], dict[str, float]]:
         for name, theirs in answers.items()
         if theirs is None or share_within(ours, theirs, loose, step=7) < 0.9
     ]
-    return differing, seconds
+    return Comparison(differing, seconds)
 
 
 def time_in_turns(
@@ -133,9 +138,8 @@ def time_in_turns(
     return {name: min(each) for name, each in samples.items()}
 
 
-def hold(contest: Contest, wait: Call, rounds: int, on_cpu: bool) -> Outcome:
-    """With no rounds, it only compares."""
-    differing, first = compare(contest)
+def hold(contest: Contest, compared: Comparison, wait: Call, rounds: int, on_cpu: bool) -> Outcome:
+    differing, first = compared
     if not rounds:
         return Outcome(differing=differing)
     known = {name: seconds for name, seconds in first.items() if on_cpu and seconds > LONG_SECONDS}

@@ -6,7 +6,6 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from contest import Contest
 from places import Places, installed
 from timing import Bind, take_turn
 
@@ -72,9 +71,9 @@ def seconds_a_flop(places: Places) -> float:
     return least_seconds(ways, places) / (2 * side**3)
 
 
-def limit_seconds(contest: Contest, places: Places) -> float:
+def limit_seconds(moved: int, flops: int, places: Places) -> float:
     """A copy moves each byte twice. Sizes within a quarter of each other share a measurement."""
-    lines = contest.bytes / 2 / LINE_BYTES
+    lines = moved / 2 / LINE_BYTES
     near = math.ceil(1.25 ** round(math.log(lines, 1.25)))
     copying = copy_seconds(near, places) * lines / near
-    return max(copying, contest.flops * seconds_a_flop(places)) if contest.flops else copying
+    return max(copying, flops * seconds_a_flop(places)) if flops else copying

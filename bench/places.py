@@ -18,7 +18,7 @@ import foveal
 CACHES_OF_COPIES = 3
 GPU_CACHE_BYTES = 64 << 20
 MOST_HOST_COPIES, MOST_DEVICE_COPIES = 2048, 64
-MOST_KEPT = 12  # More than one contest has.
+HOST_KEPT, DEVICE_KEPT = 12, 5  # The host reuses memory, so it keeps more than one contest has.
 MARGINS = (1, 1), (1, 3), (0, 0)
 
 
@@ -108,7 +108,7 @@ class Stock:
 
     def make_room(self, size: int) -> Any:
         """Drops the oldest rotation. The host reuses its memory, as new pages are slow to get."""
-        is_full = len(self.kept) == MOST_KEPT
+        is_full = len(self.kept) == (DEVICE_KEPT if self.place else HOST_KEPT)
         memory = self.kept.pop(next(iter(self.kept))).memory if is_full else None
         if self.place or (memory is not None and len(memory) >= size):
             return memory

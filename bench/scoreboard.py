@@ -4,36 +4,26 @@ Each ratio is a peer's time over ours. docs/performance.md gives the method.
 """
 
 import argparse
+import multiprocessing
 import os
-import subprocess
 import sys
 import time
-from dataclasses import replace
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from pathlib import Path
-from types import ModuleType
-from typing import NamedTuple
+from typing import Any
 
 import chart
+import job
 import report
 from board import Board, Key
 from clips import parse_size
-from contest import OURS, OURS_NEW, Contest, DisagreementError, Outcome, hold
-from limits import limit_seconds
-from operations import contest_of
-from places import Places, find_places, installed
-from rows import OPERATIONS, SHAPES, TOOLS, Materials, MissingMaterialError, Row, Tool, select
+from contest import DisagreementError, Outcome
+from rows import OPERATIONS, SHAPES, TOOLS, MissingMaterialError, select
 
 import foveal
 
 CLIP = Path("/usr/share/doc/opencv-doc/examples/data/vtest.avi")
-MODULES = "cv2", "numpy", "torch", "faiss", "pyvips", "kornia_rs"
 MOST_JOBS = 8
-
-
-class Cell(NamedTuple):
-    key: Key
-    family: ModuleType
-    row: Row | Tool
 
 
 def parse_options() -> argparse.Namespace:
@@ -46,6 +36,7 @@ def parse_options() -> argparse.Namespace:
     add("--shapes", nargs="+", default=[], help=f"of {', '.join(SHAPES)}, or any WxH")
     add("--peers", nargs="*", choices=report.PEERS, default=report.PEERS)
     add("--rounds", type=int, help="5 on the CPU and 3 on a GPU; 0 only compares the results")
+    add("--jobs", type=int, help="processes that prepare rows: 1 on the CPU, up to 8 on a GPU")
     add("--out", type=Path, default=Path("build/scoreboard"), help="gets a folder for each device")
     add("--resume", action="store_true", help="keep the rows that an earlier run finished")
     add("--seconds", type=float, default=float("inf"), help="start no row after this long")
@@ -60,91 +51,81 @@ def parse_options() -> argparse.Namespace:
         options.index, options.parts = map(int, options.part.split("/"))
     except ValueError:
         parser.error("a shape is a name or WxH, and a part is like 2/3")
+    options.device = foveal.device_info(options.device)["name"]
+    on_cpu = options.device == "cpu"
+    if options.rounds is None:
+        options.rounds = 5 if on_cpu else 3
+    if not options.jobs:  # On a GPU, compiling kernels would take most of the time.
+        options.jobs = 1 if on_cpu else min(MOST_JOBS, -(-len(os.sched_getaffinity(0)) // 2))
     return options
 
 
-def list_cells(options: argparse.Namespace) -> list[Cell]:
+def list_keys(options: argparse.Namespace) -> list[Key]:
     """A shape at a time, so that rows share their inputs. A WxH applies to every row."""
-    cells = []
-    for name, family, row in select(options.families, options.only):
+    keys = []
+    for name, _, row in select(options.families, options.only):
         shapes = [x for x in options.shapes if x in row.shapes or x not in SHAPES]
-        for shape in shapes if options.shapes else row.shapes:
-            cells.append(Cell(Key(name, row.label, shape), family, row))
+        keys += (Key(name, row.label, x) for x in (shapes if options.shapes else row.shapes))
     order = {shape: place for place, shape in enumerate(SHAPES)}
-    cells.sort(key=lambda cell: (cell.key.family in TOOLS, order.get(cell.key.shape, len(order))))
-    return cells[options.index - 1 :: options.parts]
+    keys.sort(key=lambda key: (key.family in TOOLS, order.get(key.shape, len(order))))
+    return keys[options.index - 1 :: options.parts]
 
 
-def describe(places: Places) -> str:
-    versions = (f"{name} {each.__version__}" for name in MODULES if (each := installed(name)))
-    device = foveal.device_info(places.device)["description"]
-    return f"{device}, {foveal.threads()} threads. {', '.join(versions)}."
+def start_jobs(options: argparse.Namespace) -> list[Executor]:
+    if options.jobs == 1:
+        return [ThreadPoolExecutor(1, initializer=job.start, initargs=(options,))]
+    context = multiprocessing.get_context("spawn")
+    return [ProcessPoolExecutor(1, context, job.start, (options,)) for _ in range(options.jobs)]
 
 
-def make_contest(cell: Cell, places: Places, options: argparse.Namespace) -> Contest:
-    shape = cell.key.shape
-    size = SHAPES.get(shape) or parse_size(shape)
-    if isinstance(cell.row, Tool):
-        materials = Materials(options.clip, options.model, options.out)
-        contest = cell.row.contest(size, places, materials)
-    else:
-        contest = contest_of(cell.family, cell.row, size, shape == "view", places)
-    wanted = {name: each for name, each in contest.contenders.items() if name in options.peers}
-    ours = [OURS, OURS_NEW] if any(each.allocates for each in wanted.values()) else [OURS]
-    wanted |= {x: each for x, each in contest.contenders.items() if x in (*ours, contest.reference)}
-    return replace(contest, contenders=wanted)
+def ask(worker: Executor, method: str, *arguments: object) -> Future[Any]:
+    return worker.submit(job.call, method, *arguments)
 
 
-def run_cell(cell: Cell, places: Places, options: argparse.Namespace) -> Outcome:
-    contest = make_contest(cell, places, options)
-    outcome = hold(contest, places.wait, options.rounds, places.on_cpu)
-    if options.rounds and contest.bytes:
-        outcome.limit = 1e6 * limit_seconds(contest, places) / outcome.microseconds
-    return outcome
-
-
-def rehearse() -> None:
-    """Fills each library's disk cache of kernels on many cores, since one would take minutes."""
-    jobs = min(MOST_JOBS, len(os.sched_getaffinity(0)) // 2)
-    command = [sys.executable, *sys.argv, "--rounds=0", "--threads=2"]
-    parts = [f"--part={i + 1}/{jobs}" for i in range(jobs)] if jobs > 1 else []
-    for process in [subprocess.Popen([*command, x], stdout=subprocess.DEVNULL) for x in parts]:
-        process.wait()
+def run_batch(keys: list[Key], workers: list[Executor], board: Board, is_timed: bool) -> int:
+    """The rows are prepared together, and each is timed alone. Gives the number that failed."""
+    preparing = [ask(worker, "prepare", key) for worker, key in zip(workers, keys, strict=False)]
+    wait(preparing)
+    failures = 0
+    for key, worker, prepared in zip(keys, workers, preparing, strict=False):
+        try:
+            cost = prepared.result()
+            outcome: Outcome = ask(worker, "time").result()
+        except MissingMaterialError as error:
+            print(f"{key}: skipped, because {error}")
+            continue
+        except (DisagreementError, RuntimeError) as error:
+            print(f"{key}: FAILED: {error}", file=sys.stderr)
+            failures += 1
+            continue
+        if is_timed:
+            if cost.bytes:
+                least = ask(workers[0], "limit_seconds", cost).result()
+                outcome.limit = 1e6 * least / outcome.microseconds
+            board.add(key, outcome)
+        print(report.line(key, outcome), flush=True)
+    return failures
 
 
 def main() -> int:
     deadline = time.monotonic()
     options = parse_options()
     deadline += options.seconds
-    foveal.set_threads(options.threads)
-    places = find_places(foveal.device_info(options.device)["name"])
-    if options.rounds is None:
-        options.rounds = 5 if places.on_cpu else 3
-    folder = options.out / places.device.replace(":", "")
-    board = Board(folder / "results.jsonl", describe(places))
+    workers = start_jobs(options)
+    folder = options.out / options.device.replace(":", "")
+    machine, *_ = [each.result() for each in [ask(worker, "describe") for worker in workers]]
+    board = Board(folder / "results.jsonl", machine)
     if options.resume and options.rounds:
         board.resume()
-    cells = [cell for cell in list_cells(options) if cell.key not in board.outcomes]
-    if cells and options.rounds and options.parts == 1 and not places.on_cpu:
-        rehearse()
+    keys = [key for key in list_keys(options) if key not in board.outcomes]
 
-    print(board.machine)
+    print(machine)
     failures = 0
-    for done, cell in enumerate(cells):
+    for done in range(0, len(keys), options.jobs):
         if time.monotonic() > deadline:
-            print(f"{len(cells) - done} rows are left for --resume")
+            print(f"{len(keys) - done} rows are left for --resume")
             break
-        try:
-            outcome = run_cell(cell, places, options)
-        except MissingMaterialError as error:
-            print(f"{cell.key}: skipped, because {error}")
-        except (DisagreementError, RuntimeError, installed("cv2").error) as error:
-            print(f"{cell.key}: FAILED: {error}", file=sys.stderr)
-            failures += 1
-        else:
-            print(report.line(cell.key, outcome), flush=True)
-            if options.rounds:
-                board.add(cell.key, outcome)
+        failures += run_batch(keys[done : done + options.jobs], workers, board, options.rounds > 0)
 
     if options.rounds and board.outcomes:
         (folder / "scoreboard.md").write_text(report.table(board), "utf-8")

@@ -31,7 +31,7 @@ def test_a_run_is_split_and_resumed(tmp_path):
         return subprocess.run([*command, *more], check=True, capture_output=True, text=True).stdout
 
     assert "sumElems" not in run("--part=1/2")
-    assert "add u8c3" not in run("--resume")
+    assert "add u8c3" not in run("--resume", "--jobs=2")
     table = (tmp_path / "cpu/scoreboard.md").read_text()
     assert "| add u8c3 | 700x600 |" in table
     assert "| sumElems u8c3 | 700x600 |" in table
