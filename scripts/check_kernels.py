@@ -48,6 +48,7 @@ class Checker:
     budget: int
     variants: int
     jobs: int = CORES
+    batch: int = 1  # Cases in one process.
 
 
 def oclgrind(*settings: str, budget: int, variants: int) -> Checker:
@@ -60,9 +61,9 @@ def oclgrind(*settings: str, budget: int, variants: int) -> Checker:
 
 
 def compute_sanitizer(*tool: str, budget: int, variants: int) -> Checker:
-    """Few jobs, because processes that share a GPU wait for each other."""
+    """Few processes, because they are slow to start, and those that share a GPU take turns."""
     options = ["--error-exitcode", "1", "--report-api-errors", "no", "--tool", *tool]
-    return Checker("cuda", ["compute-sanitizer", *options], budget, variants, jobs=4)
+    return Checker("cuda", ["compute-sanitizer", *options], budget, variants, jobs=3, batch=20)
 
 
 CHECKERS = {
@@ -107,15 +108,15 @@ def choose(cases: list[Case], kernel: str, checker: Checker, chosen: list[Case])
         chosen.append(max(fresh, key=lambda c: (-tests[c.name.split()[1]], c.threads[kernel])))
 
 
-def check(command: list[str], case: Case) -> bool:
+def check(command: list[str], names: str) -> bool:
     start = time.monotonic()
-    result = run([*command, "--cases", case.name])
+    result = run([*command, "--cases", names])
     if "OCLGRIND FATAL ERROR" in result.stderr:  # It lacks some of what the optimiser makes.
-        result = run(["env", f"OCLGRIND_{UNOPTIMISED}", *command, "--cases", case.name])
+        result = run(["env", f"OCLGRIND_{UNOPTIMISED}", *command, "--cases", names])
     findings = HARMLESS.sub("", result.stderr).strip()  # Oclgrind only prints what it finds.
     clean = result.returncode == 0 and not findings
     verdict = "clean" if clean else f"FAILED\n{result.stdout[:3000]}{findings[:3000]}"
-    print(f"{case.name} {time.monotonic() - start:.0f} s: {verdict}", flush=True)
+    print(f"{names} {time.monotonic() - start:.0f} s: {verdict}", flush=True)
     return clean
 
 
@@ -131,12 +132,16 @@ def check_all(tests: list[str], checker: Checker, only: str) -> bool:
     print(f"{len(chosen)} of {len(cases)} cases reach {len(kernels)} kernels. Each is run by:")
     print(shlex.join([*command, "--cases", "[CASE]"]), flush=True)
 
+    def in_batches(count: int) -> list[str]:
+        return ["".join(case.name for case in chosen[i::count]) for i in range(count)]
+
     if checker.backend == "cuda":  # Every core fills the kernel cache first.
         with ThreadPoolExecutor(CORES) as pool:
-            pool.map(run, ([*tests, "--compile-only", "--cases", case.name] for case in chosen))
+            pool.map(run, ([*tests, "--compile-only", "--cases", x] for x in in_batches(CORES)))
+    batches = in_batches(-(-len(chosen) // checker.batch))
     with ThreadPoolExecutor(checker.jobs) as pool:
-        results = list(pool.map(partial(check, command), chosen))
-    print(f"{results.count(True)} clean, {results.count(False)} failed")
+        results = list(pool.map(partial(check, command), batches))
+    print(f"{results.count(True)} runs were clean, {results.count(False)} failed")
     return bool(results) and all(results)
 
 
