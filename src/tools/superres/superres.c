@@ -13,7 +13,7 @@
 struct fov_superres {
     fov_queue *queue;
     superres_settings settings;
-    btv_clip *opencv;  // With that preset, which leaves the rest unused.
+    btv_clip *opencv;  // With that preset, in place of the settings and the restorer.
     restorer restorer;
     fov_image shape;  // Of the first frame.
     fov_superres_shot described;
@@ -26,7 +26,7 @@ struct fov_superres {
     bool ended;
     bool broken;  // A device failed part of the way through a frame.
 
-    // Only on a GPU.
+    // Only for the restorer on a GPU.
     fov_queue *transfers;
     fov_image uploaded, results[2];
     int64_t started;  // Results whose work is queued.
@@ -34,12 +34,22 @@ struct fov_superres {
 
 static int results_ahead(const fov_superres *s)
 {
-    return fov_queue_is_cpu(s->queue) ? 0 : 1;
+    return s->opencv || fov_queue_is_cpu(s->queue) ? 0 : 1;
+}
+
+static int64_t window_end(const fov_superres *s, int64_t index)
+{
+    return s->opencv ? fov_btv_window_end(s->opencv, index) : index + s->settings.radius + 1;
+}
+
+static int64_t result_side(const fov_superres *s, int side)
+{
+    return s->opencv ? fov_btv_result_side(s->opencv, side) : (int64_t)side * s->settings.scale;
 }
 
 static bool has_window(const fov_superres *s, int64_t index)
 {
-    return index < s->pushed && (s->ended || index + s->settings.radius < s->pushed);
+    return index < s->pushed && (s->ended || window_end(s, index) <= s->pushed);
 }
 
 static fov_status check_resolver(const fov_superres *s)
@@ -69,13 +79,14 @@ static fov_status check_range(const fov_superres_params *given)
 
 static void plan_range(fov_superres *s, const fov_superres_params *given)
 {
-    s->origin = s->opencv ? fov_btv_start_at(s->opencv, given->start) : lead_in_start(given->start);
+    s->origin =
+        s->opencv ? fov_btv_window_start(s->opencv, given->start) : lead_in_start(given->start);
     s->start = given->start - s->origin;
     s->stop = s->needed = INT64_MAX;
     if (given->stop == 0 || given->stop >= MAX_FRAME)
         return;
     s->stop = given->stop - s->origin;
-    s->needed = s->opencv ? fov_btv_needed(s->opencv, s->stop - 1) : s->stop + s->settings.radius;
+    s->needed = window_end(s, s->stop - 1);
 }
 
 fov_status fov_superres_create(fov_queue *queue, const fov_superres_params *params,
@@ -120,14 +131,16 @@ static void release_memory(fov_superres *s)
     fov_image_release(&s->results[0]);
     fov_image_release(&s->results[1]);
     fov_restorer_close(&s->restorer);
+    if (s->opencv)
+        fov_btv_close(s->opencv);
 }
 
 void fov_superres_destroy(fov_superres **resolver)
 {
     if (!resolver || !*resolver)
         return;
-    fov_btv_destroy((*resolver)->opencv);
     release_memory(*resolver);
+    fov_btv_destroy((*resolver)->opencv);
     free(*resolver);
     *resolver = NULL;
 }
@@ -135,6 +148,8 @@ void fov_superres_destroy(fov_superres **resolver)
 static fov_status allocate_memory(fov_superres *s, const fov_image *frame)
 {
     s->shape = *frame;
+    if (s->opencv)
+        return fov_btv_open(s->opencv, frame);
     TRY(fov_restorer_open(&s->restorer, s->queue, &s->settings, frame, results_ahead(s)));
     if (fov_queue_is_cpu(s->queue))
         return FOV_OK;
@@ -155,47 +170,63 @@ static fov_status skip_lead_in(fov_superres *s)
     return FOV_OK;
 }
 
-static fov_status add_frame(fov_superres *s, const fov_image *frame)
+static fov_status add_frame(fov_superres *s, const fov_image *frame, const fov_image *forward,
+                            const fov_image *backward)
 {
     if (s->transfers && fov_image_on_host(frame)) {
         TRY(fov_copy(s->transfers, frame, &s->uploaded));
         frame = &s->uploaded;
     }
-    TRY(fov_restorer_add(&s->restorer, s->pushed++, frame));
+    const int64_t index = s->pushed++;
+    TRY(s->opencv ? fov_btv_add(s->opencv, index, frame, forward, backward)
+                  : fov_restorer_add(&s->restorer, index, frame));
     s->ended = s->pushed == s->needed;
     return skip_lead_in(s);
 }
 
-static fov_status check_frame(const fov_superres *s, const fov_image *frame)
+static fov_status check_for_restorer(const fov_superres *s, const fov_image *frame)
+{
+    const unsigned depths = DEPTH_BIT(FOV_U16) | (s->settings.bits ? 0 : DEPTH_BIT(FOV_U8));
+    TRY(fov_check_depth(frame, "frame", s->pushed ? DEPTH_BIT(s->shape.depth) : depths));
+    fov_image narrow = *frame;  // As the flow gets it.
+    narrow.depth = FOV_U8;
+    return fov_flow_check_frame(&narrow, "frame", FOV_SUPERRES_MAX_SIDE / s->settings.scale);
+}
+
+static fov_status check_flow(const fov_superres *s, const fov_image *flow, const char *name)
+{
+    if (!flow)
+        return FOV_OK;
+    if (s->pushed == 0)
+        return FAIL(FOV_ERR_ARGUMENT, "%s: is given, but no frame came before this one", name);
+    TRY(fov_check_upload(s->queue, flow, name));
+    TRY(fov_check_depth(flow, name, DEPTH_BIT(FOV_F32)));
+    return fov_check_shape(flow, name, s->shape.width, s->shape.height, 2, 1);
+}
+
+static fov_status check_frame(const fov_superres *s, const fov_image *frame,
+                              const fov_image *forward, const fov_image *backward)
 {
     TRY(fov_check_upload(s->queue, frame, "frame"));
     const fov_image *shape = s->pushed ? &s->shape : frame;
-    const unsigned depths = DEPTH_BIT(FOV_U16) | (s->settings.bits ? 0 : DEPTH_BIT(FOV_U8));
-    TRY(fov_check_depth(frame, "frame", s->pushed ? DEPTH_BIT(shape->depth) : depths));
-    fov_image narrow = *frame;  // As the flow gets it.
-    narrow.depth = FOV_U8;
-    TRY(fov_flow_check_frame(&narrow, "frame", FOV_SUPERRES_MAX_SIDE / s->settings.scale));
-    return fov_check_shape(frame, "frame", shape->width, shape->height, shape->channels, 1);
+    TRY(s->opencv ? fov_btv_check(s->opencv, frame) : check_for_restorer(s, frame));
+    TRY(fov_check_shape(frame, "frame", shape->width, shape->height, shape->channels, 1));
+    TRY(check_flow(s, forward, "forward"));
+    return check_flow(s, backward, "backward");
 }
 
-static fov_status push_to_opencv(fov_superres *s, const fov_image *frame, const fov_image *forward,
-                                 const fov_image *backward)
-{
-    TRY(fov_btv_push(s->opencv, frame, forward, backward));
-    return ++s->pushed == s->needed ? fov_btv_end(s->opencv) : FOV_OK;
-}
-
-fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame)
+fov_status fov_superres_push_with_flow(fov_superres *resolver, const fov_image *frame,
+                                       const fov_image *forward, const fov_image *backward)
 {
     fov_superres *s = resolver;
     TRY(check_resolver(s));
-    if (s->opencv)
-        return push_to_opencv(s, frame, NULL, NULL);
+    if ((forward || backward) && !s->opencv)
+        return FAIL(FOV_ERR_UNSUPPORTED, "resolver: takes flow only with the opencv preset");
     if (s->ended)
         return FAIL(FOV_ERR_ARGUMENT, "resolver: takes no frame after the end");
     if (fov_superres_ready(s))
         return FAIL(FOV_ERR_ARGUMENT, "resolver: has a result that must be pulled first");
-    TRY(check_frame(s, frame));
+    TRY(check_frame(s, frame, forward, backward));
 
     if (s->pushed == 0) {
         const fov_status status = allocate_memory(s, frame);
@@ -204,18 +235,12 @@ fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame)
             return status;
         }
     }
-    return break_on_failure(s, add_frame(s, frame));
+    return break_on_failure(s, add_frame(s, frame, forward, backward));
 }
 
-fov_status fov_superres_push_with_flow(fov_superres *resolver, const fov_image *frame,
-                                       const fov_image *forward, const fov_image *backward)
+fov_status fov_superres_push(fov_superres *resolver, const fov_image *frame)
 {
-    if (!forward && !backward)
-        return fov_superres_push(resolver, frame);
-    TRY(check_resolver(resolver));
-    if (!resolver->opencv)
-        return FAIL(FOV_ERR_UNSUPPORTED, "resolver: takes flow only with the opencv preset");
-    return push_to_opencv(resolver, frame, forward, backward);
+    return fov_superres_push_with_flow(resolver, frame, NULL, NULL);
 }
 
 fov_status fov_superres_result_size(const fov_superres *resolver, int frame_width, int frame_height,
@@ -226,8 +251,7 @@ fov_status fov_superres_result_size(const fov_superres *resolver, int frame_widt
         return FAIL(FOV_ERR_ARGUMENT, "%s: is NULL", width ? "height" : "width");
     int64_t sides[] = {frame_width, frame_height};
     for (int i = 0; i < COUNT_OF(sides); i++) {
-        sides[i] = resolver->opencv ? fov_btv_result_side(resolver->opencv, (int)sides[i])
-                                    : sides[i] * resolver->settings.scale;
+        sides[i] = result_side(resolver, (int)sides[i]);
         if (sides[i] < 1 || sides[i] > FOV_SUPERRES_MAX_SIDE)
             return FAIL(FOV_ERR_SHAPE, "frame: of %dx%d gives no result of 1 to %d pixels a side",
                         frame_width, frame_height, FOV_SUPERRES_MAX_SIDE);
@@ -240,8 +264,6 @@ fov_status fov_superres_result_size(const fov_superres *resolver, int frame_widt
 fov_status fov_superres_end(fov_superres *resolver)
 {
     TRY(check_resolver(resolver));
-    if (resolver->opencv)
-        return fov_btv_end(resolver->opencv);
     resolver->ended = true;
     return break_on_failure(resolver, skip_lead_in(resolver));
 }
@@ -251,8 +273,7 @@ bool fov_superres_ready(const fov_superres *resolver)
     const fov_superres *s = resolver;
     if (!s || s->broken || s->pulled >= s->stop)
         return false;
-    return s->opencv ? fov_btv_ready(s->opencv)
-                     : has_window(s, s->pulled + (s->ended ? 0 : results_ahead(s)));
+    return has_window(s, s->pulled + (s->ended ? 0 : results_ahead(s)));
 }
 
 static fov_status start_result(fov_superres *s)
@@ -282,18 +303,14 @@ fov_status fov_superres_pull(fov_superres *resolver, const fov_image *dst)
 {
     fov_superres *s = resolver;
     TRY(check_resolver(s));
-    if (s->opencv && s->pulled < s->stop) {
-        TRY(fov_btv_pull(s->opencv, dst));
-        s->pulled++;
-        return FOV_OK;
-    }
     if (!fov_superres_ready(s))
         return FAIL(FOV_ERR_ARGUMENT, "resolver: has no result ready");
-    const int scale = s->settings.scale;
     TRY(fov_check_download(s->queue, dst, "dst"));
     TRY(fov_check_depth(dst, "dst", DEPTH_BIT(s->shape.depth)));
-    TRY(fov_check_shape(dst, "dst", s->shape.width * scale, s->shape.height * scale,
-                        s->shape.channels, 1));
+    TRY(fov_check_shape(dst, "dst", (int)result_side(s, s->shape.width),
+                        (int)result_side(s, s->shape.height), s->shape.channels, 1));
+    if (s->opencv)
+        return break_on_failure(s, fov_btv_enlarge(s->opencv, s->pulled++, s->pushed, dst));
 
     const fov_status status = s->transfers
                                   ? pull_from_gpu(s, dst)
