@@ -1,7 +1,7 @@
-// foveal superres: its arguments. The work is in superres_job.c.
+// foveal superres: its arguments. The work is in superres/.
 #include "cli/options.h"
-#include "cli/superres_frames.h"
-#include "cli/superres_opencv.h"
+#include "cli/superres/frames.h"
+#include "cli/superres/opencv.h"
 #include "io/path.h"
 
 #include <ctype.h>

@@ -1,6 +1,7 @@
 #include "io/frame.h"
 
 #include "io/failure.h"
+#include "io/plane/bicubic.h"
 
 io_colour_model io_colour_model_of(enum AVPixelFormat format)
 {
@@ -152,4 +153,16 @@ io_plane io_frame_samples(const AVFrame *frame, int index)
         plane.image.channels /= (int)sizeof(uint16_t);
     }
     return plane;
+}
+
+bool io_frame_enlarge(const AVFrame *src, AVFrame *dst, int first_plane,
+                      const fov_superres_params *params)
+{
+    for (int index = first_plane; index < io_plane_count(src); index++) {
+        const io_plane from = io_frame_samples(src, index), to = io_frame_samples(dst, index);
+        if (!io_plane_enlarge(&from, params->scale, params->align, io_bits_of(src->format),
+                              &to.image))
+            return FAIL("out of memory for a row of pixels");
+    }
+    return true;
 }

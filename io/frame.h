@@ -6,7 +6,9 @@
 #ifndef FOV_IO_FRAME_H
 #define FOV_IO_FRAME_H
 
-#include <foveal/image.h>
+#include "io/plane/plane.h"
+
+#include <foveal/superres.h>
 
 #include <libavutil/frame.h>
 #include <libavutil/pixdesc.h>
@@ -16,17 +18,6 @@ typedef enum io_colour_model {
     IO_RGB,
     IO_YUV,
 } io_colour_model;
-
-// How a plane's samples lie on the frame's pixels: sample i is at pixel step * i + offset.
-typedef struct io_siting {
-    int step;
-    double offset;
-} io_siting;
-
-typedef struct io_plane {
-    fov_image image;
-    io_siting x, y;
-} io_plane;
 
 io_colour_model io_colour_model_of(enum AVPixelFormat format);
 
@@ -54,5 +45,10 @@ io_plane io_frame_plane(const AVFrame *frame, int index);
 
 // The same as an image of u8 or u16 samples, for a frame in a working format.
 io_plane io_frame_samples(const AVFrame *frame, int index);
+
+// Fills dst's planes from first_plane on by bicubic, on the resolver's grid. dst has src's working
+// format and tags, at scale times its size.
+bool io_frame_enlarge(const AVFrame *src, AVFrame *dst, int first_plane,
+                      const fov_superres_params *params);
 
 #endif

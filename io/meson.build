@@ -15,13 +15,9 @@ endforeach
 
 subdir('xml')
 
-# These need nothing but libc.
-table_sources = files(
-  'failure.c',
-  'table/boxes.c',
-  'table/csv.c',
-  'table/name.c',
-  'table/number.c',
+plane_dep = declare_dependency(
+  sources: files('plane/bicubic.c'),
+  include_directories: include_directories('..'),
 )
 
 if not has_ffmpeg
@@ -40,6 +36,7 @@ io_dep = declare_dependency(
     'demuxer.c',
     'encoder.c',
     'exif.c',
+    'failure.c',
     'feed.c',
     'filter.c',
     'folder.c',
@@ -53,11 +50,14 @@ io_dep = declare_dependency(
     'reader.c',
     'side_data.c',
     'staging.c',
+    'table/boxes.c',
+    'table/csv.c',
+    'table/name.c',
+    'table/number.c',
     'text_file.c',
     'tracks.c',
     'transcoder.c',
     'writer.c',
-  ) + table_sources,
-  include_directories: include_directories('..'),
-  dependencies: [foveal_dep, xml_dep, ffmpeg],
+  ),
+  dependencies: [foveal_dep, plane_dep, xml_dep, ffmpeg],
 )

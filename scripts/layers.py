@@ -22,9 +22,10 @@ MAY_INCLUDE = {
     for rank, row in enumerate(LIBRARY)
     for layer in row
 } | {
-    "io": {"include/foveal", "io"},
-    "cli": {"include/foveal", "io", "cli"},
-    "python/src": {"include/foveal", "python/src"},
+    "io/plane": {"include/foveal", "io/plane"},
+    "io": {"include/foveal", "io/plane", "io"},
+    "cli": {"include/foveal", "io/plane", "io", "cli"},
+    "python/src": {"include/foveal", "io/plane", "python/src"},
 }
 SEARCHED = ["include", "src", "python/src", "."]
 INCLUDE = re.compile(r'\s*#\s*include\s+(?:"([^"]+)"|<(foveal/[^>]+)>)')

@@ -126,3 +126,17 @@ def superres_push(
 def superres_describe(resolver: object) -> tuple[int, float, float] | None: ...
 def superres_end(resolver: object) -> None: ...
 def superres_pull(resolver: object) -> _Pixels | None: ...
+
+# For foveal.distributed.
+def enlarge_plane(
+    src: _Kind,
+    scale: int,
+    is_centred: bool,
+    bits: int,
+    height: int,
+    step_y: int,
+    offset_y: float,
+    width: int,
+    step_x: int,
+    offset_x: float,
+) -> _Kind: ...

@@ -11,7 +11,7 @@ shared_module(
   name_suffix: 'abi3.so',
   c_args: '-DPy_LIMITED_API=0x030B0000',
   include_directories: module_headers,
-  dependencies: [foveal_dep, xml_dep, python_dep.as_system()],
+  dependencies: [foveal_dep, plane_dep, xml_dep, python_dep.as_system()],
   # Our copy of the library stays ours, even beside a libfoveal.so of another version.
   link_args: ['-Wl,--exclude-libs,ALL', search_path],
   gnu_symbol_visibility: 'hidden',

@@ -11,6 +11,8 @@ import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, Interpolation
 from numpy.typing import NDArray
 
+from foveal import _core
+
 Plane = NDArray[Any]  # Rows, columns and channels.
 
 _CAREFULLY = (
@@ -134,6 +136,21 @@ def planes_of(frame: av.VideoFrame) -> list[Plane]:
         strides = (plane.line_size, channels * dtype.itemsize, dtype.itemsize)
         views.append(np.ndarray(shape, dtype, memoryview(plane), strides=strides))
     return views
+
+
+def enlarged(plane: Plane, index: int, layout: Layout, scale: int, align: str) -> Plane:
+    """A plane of chroma or alpha, by the command's bicubic."""
+    subsampling = subsampling_of(layout.format) if index < 3 else "444"
+    step_y, step_x = {"420": (2, 2), "422": (1, 2), "444": (1, 1)}[subsampling]
+    at = layout.chroma_location  # Untagged chroma counts as centred.
+    down = (
+        layout.height,
+        step_y,
+        (step_y - 1) * (0 if "top" in at else 1 if "bottom" in at else 0.5),
+    )
+    across = layout.width, step_x, (step_x - 1) * (0 if "left" in at else 0.5)
+    bits = bits_of(layout.format)
+    return np.atleast_3d(_core.enlarge_plane(plane, scale, align == "center", bits, *down, *across))
 
 
 def frame_of(planes: Sequence[Plane], layout: Layout) -> av.VideoFrame:

@@ -13,7 +13,7 @@ import av
 
 from foveal import _core
 from foveal._superres import superres as superres_stream
-from foveal.distributed import _chroma, _files, _pixels, _ranges, _reading, _writing
+from foveal.distributed import _files, _pixels, _ranges, _reading, _writing
 from foveal.distributed._cluster import Crew, Device, Progress, check_count
 from foveal.distributed._pixels import Plane
 from foveal.distributed._reading import Clip, Excerpt
@@ -232,5 +232,8 @@ def _enlarged(part: _Range, device: str) -> Iterator[av.VideoFrame]:
     for result in superres_stream(
         first_planes, order="rgb", device=device, start=part.start, stop=part.stop, **options
     ):
-        others = _chroma.enlarge(waiting.popleft(), layout, method.scale, method.align)
+        others = (
+            _pixels.enlarged(plane, index, layout, method.scale, method.align)
+            for index, plane in enumerate(waiting.popleft()[1:], 1)
+        )
         yield _pixels.frame_of([result, *others], layout)

@@ -1,6 +1,5 @@
 package_files = [
   '__init__.py',
-  '_chroma.py',
   '_cluster.py',
   '_detect.py',
   '_files.py',

@@ -1,4 +1,5 @@
 module_sources += files(
+  'bicubic.c',
   'btv.c',
   'color.c',
   'detector.c',

@@ -1,7 +1,7 @@
-#include "cli/compare.h"
+#include "cli/superres/compare.h"
 
-#include "cli/bicubic.h"
 #include "io/failure.h"
+#include "io/frame.h"
 #include "io/orientation.h"
 
 #include <libavutil/imgutils.h>
@@ -55,7 +55,7 @@ static bool write_side_by_side(cli_comparison *comparison, const AVFrame *bicubi
 static bool write_pair(cli_comparison *comparison, const AVFrame *input, const AVFrame *result)
 {
     AVFrame *bicubic = io_frame_create(input, input->format, result->width, result->height);
-    const bool written = bicubic && bicubic_enlarge(input, bicubic, 0, comparison->params) &&
+    const bool written = bicubic && io_frame_enlarge(input, bicubic, 0, comparison->params) &&
                          write_side_by_side(comparison, bicubic, result);
     av_frame_free(&bicubic);
     return written;

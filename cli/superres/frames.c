@@ -1,4 +1,4 @@
-#include "cli/superres_frames.h"
+#include "cli/superres/frames.h"
 
 #include "io/clip.h"
 #include "io/failure.h"

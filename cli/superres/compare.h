@@ -1,6 +1,6 @@
 // --compare: bicubic on the left and our result on the right.
-#ifndef FOV_CLI_COMPARE_H
-#define FOV_CLI_COMPARE_H
+#ifndef FOV_CLI_SUPERRES_COMPARE_H
+#define FOV_CLI_SUPERRES_COMPARE_H
 
 #include "io/writer.h"
 

@@ -1,13 +1,11 @@
-#include "cli/bicubic.h"
-
-#include "io/failure.h"
+#include "io/plane/bicubic.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
-    MAX_SCALE = 4,
     TAPS = 4,
     MARGIN = 3,  // How far outside its plane a tap can fall.
 };
@@ -25,13 +23,12 @@ static double cubic(double distance)
     return t <= 1 ? (1.5 * t - 2.5) * t * t + 1 : ((-0.5 * t + 2.5) * t - 4) * t + 2;
 }
 
-static void plan_axis(io_siting siting, const fov_superres_params *params, phase_filter *filters)
+static void plan_axis(io_siting siting, int scale, fov_superres_align align, phase_filter *filters)
 {
-    const double origin =
-        params->align == FOV_SUPERRES_ALIGN_CENTER ? (params->scale - 1) / 2.0 : 0;
-    for (int phase = 0; phase < params->scale; phase++) {
+    const double origin = align == FOV_SUPERRES_ALIGN_CENTER ? (scale - 1) / 2.0 : 0;
+    for (int phase = 0; phase < scale; phase++) {
         const double result_pixel = siting.step * phase + siting.offset;
-        const double source_pixel = (result_pixel - origin) / params->scale;
+        const double source_pixel = (result_pixel - origin) / scale;
         const double sample = (source_pixel - siting.offset) / siting.step;
         filters[phase].first = (int)floor(sample) - 1;
         for (int tap = 0; tap < TAPS; tap++)
@@ -52,7 +49,7 @@ static void blend_rows(const fov_image *src, int y, const phase_filter *filter, 
     const int channels = src->channels, count = src->width * channels;
     memset(row, 0, count * sizeof *row);
     for (int tap = 0; tap < TAPS; tap++) {
-        const uint8_t *pixels = (const uint8_t *)src->host +
+        const uint8_t *pixels = (const uint8_t *)fov_image_pixels(src) +
                                 mirror(y + filter->first + tap, src->height) * src->row_stride;
         const float weight = filter->weights[tap];
         for (int i = 0; i < count; i++)
@@ -75,13 +72,13 @@ static void filter_row(const float *row, phase_filter filter, int channels, int 
         float sum = 0.5f;
         for (int tap = 0; tap < TAPS; tap++)
             sum += filter.weights[tap] * taps[i + tap * channels];
-        phase[i] = (uint16_t)FFMIN(FFMAX((int)sum, 0), white);
+        phase[i] = (uint16_t)MIN(MAX((int)sum, 0), white);
     }
 }
 
 static void place_phase(const uint16_t *samples, int phase, int scale, const fov_image *dst, int y)
 {
-    uint8_t *row = (uint8_t *)dst->host + y * dst->row_stride;
+    uint8_t *row = (uint8_t *)fov_image_pixels(dst) + y * dst->row_stride;
     const int channels = dst->channels, count = dst->width * channels;
     for (int c = 0; c < channels; c++) {
         const uint16_t *from = samples + c;
@@ -93,18 +90,18 @@ static void place_phase(const uint16_t *samples, int phase, int scale, const fov
     }
 }
 
-static bool enlarge_plane(const io_plane *plane, const fov_image *dst, int white,
-                          const fov_superres_params *params)
+bool io_plane_enlarge(const io_plane *plane, int scale, fov_superres_align align, int bits,
+                      const fov_image *dst)
 {
     const fov_image *src = &plane->image;
-    const int channels = src->channels, count = src->width * channels, scale = params->scale;
+    const int channels = src->channels, count = src->width * channels, white = (1 << bits) - 1;
     float *padded = calloc(count + 2 * MARGIN * channels, sizeof *padded);
     uint16_t *samples = calloc(count, sizeof *samples);
     const bool allocated = padded && samples;
 
-    phase_filter across[MAX_SCALE] = {0}, down[MAX_SCALE] = {0};
-    plan_axis(plane->x, params, across);
-    plan_axis(plane->y, params, down);
+    phase_filter across[IO_BICUBIC_MAX_SCALE] = {0}, down[IO_BICUBIC_MAX_SCALE] = {0};
+    plan_axis(plane->x, scale, align, across);
+    plan_axis(plane->y, scale, align, down);
     for (int y = 0; allocated && y < dst->height; y++) {
         float *row = padded + MARGIN * channels;
         blend_rows(src, y / scale, &down[y % scale], row);
@@ -115,15 +112,5 @@ static bool enlarge_plane(const io_plane *plane, const fov_image *dst, int white
     }
     free(samples);
     free(padded);
-    return allocated || FAIL("out of memory for a row of pixels");
-}
-
-bool bicubic_enlarge(const AVFrame *src, AVFrame *dst, int first_plane,
-                     const fov_superres_params *params)
-{
-    for (int index = first_plane; index < io_plane_count(src); index++) {
-        const io_plane from = io_frame_samples(src, index), to = io_frame_samples(dst, index);
-        TRY(enlarge_plane(&from, &to.image, (1 << io_bits_of(src->format)) - 1, params));
-    }
-    return true;
+    return allocated;
 }

@@ -1,4 +1,4 @@
-#include "cli/superres_opencv.h"
+#include "cli/superres/opencv.h"
 
 #include <foveal/btv.h>
 #include <foveal/filter.h>

@@ -3,7 +3,7 @@
 #define FOV_CLI_SUPERRES_OPENCV_H
 
 #include "cli/options.h"
-#include "cli/superres_job.h"
+#include "cli/superres/job.h"
 
 enum {
     OPTION_ITERATIONS = OPTION_OWN + 64,  // Clear of the other options of superres.

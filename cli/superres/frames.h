@@ -2,7 +2,7 @@
 #ifndef FOV_CLI_SUPERRES_FRAMES_H
 #define FOV_CLI_SUPERRES_FRAMES_H
 
-#include "cli/superres_job.h"
+#include "cli/superres/job.h"
 
 // Narrows the job's range to one frame if its output is a picture. Refuses a range outside the clip
 // where that can be seen without decoding.

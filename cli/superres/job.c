@@ -1,10 +1,9 @@
-#include "cli/superres_job.h"
+#include "cli/superres/job.h"
 
-#include "cli/bicubic.h"
-#include "cli/compare.h"
 #include "cli/options.h"
 #include "cli/progress.h"
-#include "cli/superres_frames.h"
+#include "cli/superres/compare.h"
+#include "cli/superres/frames.h"
 #include "io/path.h"
 #include "io/writer.h"
 
@@ -163,7 +162,7 @@ static bool deliver(pipeline *line, const AVFrame *frame, AVFrame *result)
     const io_plane plane = io_frame_samples(result, 0);
     TRY(LIBRARY(fov_superres_pull(line->resolver, &plane.image)));
     describe_shot(line);
-    TRY(bicubic_enlarge(frame, result, 1, &line->job->params));
+    TRY(io_frame_enlarge(frame, result, 1, &line->job->params));
     TRY(io_writer_put(line->writer, result));
     if (line->comparison_writer)
         TRY(comparison_add(&line->comparison, frame, result));
