@@ -62,6 +62,8 @@ int main(int argc, char **argv)
         io_set_failure("standard output: cannot write: %s", strerror(errno));
         status = EXIT_FAILED;
     }
+    if (status == EXIT_USAGE && io_had_shortage())
+        status = EXIT_FAILED;
     if (status != EXIT_DONE)
         fprintf(stderr, "foveal: %s\n%s", io_failure(), io_failure_place());
     return (int)status;

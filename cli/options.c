@@ -1,5 +1,7 @@
 #include "cli/options.h"
 
+#include "cli/library.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,7 +64,7 @@ static bool take_option(const cli_syntax *syntax, char **argv, int option, void 
     case OPTION_DEVICE: arguments->device = optarg; return true;
     case OPTION_THREADS:
         return parse_integer("--threads", optarg, 1, MAX_THREADS, &threads) &&
-               LIBRARY(fov_cpu_set_threads(threads));
+               succeeded(fov_cpu_set_threads(threads));
     case ':': return FAIL("%s needs a value", argv[optind - 1]);
     case '?':
         if (optopt && strncmp(argv[optind - 1], "--", 2) != 0)
@@ -102,7 +104,7 @@ bool parse_arguments(const cli_syntax *syntax, int argc, char **argv, void *sett
 exit_status find_device(const char *name, fov_device **device)
 {
     const fov_status status = fov_device_get(name, device);
-    if (LIBRARY(status))
+    if (succeeded(status))
         return EXIT_DONE;
     return status == FOV_ERR_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
 }

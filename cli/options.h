@@ -10,9 +10,6 @@
 
 #include <getopt.h>
 
-// Turns the library's status into ours, keeping its message.
-#define LIBRARY(call) ((call) == FOV_OK || FAIL("%s", fov_last_error()))
-
 // Values for options without a letter. A subcommand's own start at OPTION_OWN.
 enum {
     OPTION_DEVICE = 256,

@@ -71,41 +71,45 @@ static bool holds(const enum AVPixelFormat *formats, enum AVPixelFormat format)
 }
 
 static enum AVPixelFormat wanted_format(const AVCodec *codec, const enum AVPixelFormat *formats,
-                                        const AVFrame *frame)
+                                        enum AVPixelFormat own, bool is_odd)
 {
     const int traits = avcodec_descriptor_get(codec->id)->props;
     const bool for_playback = traits & AV_CODEC_PROP_LOSSY && !(traits & AV_CODEC_PROP_INTRA_ONLY);
-    enum AVPixelFormat format = frame->format;
+    enum AVPixelFormat format = own;
     const io_picture_kind kind = io_picture_kind_of(format);
     // Many players show these codecs only in 4:2:0.
     if (for_playback && io_colour_model_of(format) != IO_YUV && holds(formats, AV_PIX_FMT_YUV420P))
         format = kind.alpha ? AV_PIX_FMT_YUVA420P : AV_PIX_FMT_YUV420P;
     // But these two cannot subsample an odd size, and we neither pad nor crop.
-    const bool odd = frame->width % 2 || frame->height % 2;
-    if (odd && (codec->id == AV_CODEC_ID_H264 || codec->id == AV_CODEC_ID_HEVC))
+    if (is_odd && (codec->id == AV_CODEC_ID_H264 || codec->id == AV_CODEC_ID_HEVC))
         format = io_without_subsampling(format);
-    if (kind.depth != FOV_U8 && format != frame->format)
+    if (kind.depth != FOV_U8 && format != own)
         return io_without_subsampling(format) == format ? AV_PIX_FMT_YUV444P10
                                                         : AV_PIX_FMT_YUV420P10;
     return format;
 }
 
-io_pixels io_codec_pixels(const AVCodec *codec, const AVOutputFormat *container,
-                          const AVFrame *frame)
+enum AVPixelFormat io_codec_format(const AVCodec *codec, const AVOutputFormat *container,
+                                   enum AVPixelFormat own, int width, int height)
 {
     const enum AVPixelFormat *formats = formats_held(codec, container);
     if (!formats)
-        return io_pixels_for(frame, frame->format);
+        return own;
 
-    const enum AVPixelFormat wanted = wanted_format(codec, formats, frame);
+    const enum AVPixelFormat wanted = wanted_format(codec, formats, own, width % 2 || height % 2);
     const bool alpha = av_pix_fmt_desc_get(wanted)->flags & AV_PIX_FMT_FLAG_ALPHA;
     enum AVPixelFormat best = AV_PIX_FMT_NONE;
     for (const enum AVPixelFormat *format = formats; *format != AV_PIX_FMT_NONE; format++)
         if (sws_isSupportedOutput(*format))
             best = av_find_best_pix_fmt_of_2(best, *format, wanted, alpha, NULL);
-    if (best == AV_PIX_FMT_NONE)
-        best = wanted;  // The encoder will say what is wrong with it.
+    return best == AV_PIX_FMT_NONE ? wanted : best;  // The encoder will say what is wrong with it.
+}
 
+io_pixels io_codec_pixels(const AVCodec *codec, const AVOutputFormat *container,
+                          const AVFrame *frame)
+{
+    const enum AVPixelFormat best =
+        io_codec_format(codec, container, frame->format, frame->width, frame->height);
     if (codec->id == AV_CODEC_ID_MJPEG)  // JPEG knows no other range or matrix.
         return (io_pixels){best, AVCOL_RANGE_JPEG, AVCOL_SPC_BT470BG};
     return io_pixels_for(frame, best);

@@ -17,7 +17,9 @@ const AVCodec *io_codec_default(const AVOutputFormat *container, const char *pat
 
 bool io_is_quicktime_family(const AVOutputFormat *container);
 
-// The nearest to the frame's own that the codec and container hold, and that players can show.
+// The nearest to a frame's own that the codec and container hold, and that players can show.
+enum AVPixelFormat io_codec_format(const AVCodec *codec, const AVOutputFormat *container,
+                                   enum AVPixelFormat own, int width, int height);
 io_pixels io_codec_pixels(const AVCodec *codec, const AVOutputFormat *container,
                           const AVFrame *frame);
 

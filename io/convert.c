@@ -33,7 +33,7 @@ static bool prepare(io_converter *converter, const AVFrame *frame, io_pixels fro
     io_converter_release(converter);
     struct SwsContext *scaler = sws_alloc_context();
     if (!scaler)
-        return FAIL("out of memory for a pixel format conversion");
+        return OUT_OF_MEMORY("a pixel format conversion");
     *converter = (io_converter){scaler, from, to, converter->is_quick};
 
     // As options, because sws_getContext picks its routine before it can be told the ranges.

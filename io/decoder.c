@@ -94,7 +94,7 @@ static void stop(io_decoder *decoder)
 bool io_decoder_open(const char *path, io_decoder **decoder)
 {
     *decoder = av_mallocz(sizeof **decoder);
-    return *decoder ? start(*decoder, path) : FAIL("out of memory for an input");
+    return *decoder ? start(*decoder, path) : OUT_OF_MEMORY("an input");
 }
 
 void io_decoder_close(io_decoder **decoder)

@@ -23,7 +23,7 @@ bool io_demuxer_fail(const io_demuxer *demuxer, int error, int64_t frame)
                     av_err2str(error));
     if (bad_content)
         return FAIL("%s: is not a video or picture, or is truncated or damaged", demuxer->name);
-    return FAIL("%s: cannot read: %s", demuxer->name, av_err2str(error));
+    return CANNOT_READ(demuxer->name, av_err2str(error));
 }
 
 static bool open_format(io_demuxer *demuxer, const char *path)

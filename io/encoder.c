@@ -29,7 +29,7 @@ static bool check(const io_encoder *encoder, int error)
 {
     if (error == AVERROR(ENOMEM))
         return FAIL("%s: out of memory while encoding", encoder->params.name);
-    return error >= 0 || FAIL("%s: cannot write: %s", encoder->params.name, io_log_reason(error));
+    return error >= 0 || CANNOT_WRITE(encoder->params.name, io_log_reason(error));
 }
 
 // The input's own keeps uneven timestamps exactly. Where the time base has to be the frame rate,
@@ -48,7 +48,7 @@ bool io_encoder_open(const io_encoder_params *params, io_encoder **encoder)
 {
     io_encoder *created = *encoder = av_mallocz(sizeof *created);
     if (!created)
-        return FAIL("out of memory for an output");
+        return OUT_OF_MEMORY("an output");
     created->params = *params;
     created->last_pts = -1;
     created->codec = avcodec_alloc_context3(params->codec);

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,6 +14,7 @@ enum {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static io_cause first;
+static atomic_bool had_shortage;
 static _Thread_local io_cause *diverted;
 static char place[4 * SHOWN_IN_ALL];  // Only the main thread uses it.
 
@@ -53,6 +55,16 @@ void io_divert_failure(io_cause *cause)
     if (cause)
         cause->text[0] = '\0';
     diverted = cause;
+}
+
+void io_note_shortage(void)
+{
+    had_shortage = true;
+}
+
+bool io_had_shortage(void)
+{
+    return had_shortage;
 }
 
 void io_point_failure_at(const char *text, int offset)

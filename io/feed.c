@@ -50,7 +50,7 @@ static bool send_frame(lane *self, const AVFrame *decoded, io_timing timing, boo
     upright->opaque_ref = av_buffer_alloc(sizeof timing);
     if (!upright->opaque_ref) {
         av_frame_free(&upright);
-        return FAIL("out of memory for a frame");
+        return OUT_OF_MEMORY("a frame");
     }
     memcpy(upright->opaque_ref->data, &timing, sizeof timing);
     return io_channel_put(&self->channel, upright);
@@ -100,7 +100,7 @@ bool io_feed_open(const io_sources *sources, io_feed **feed)
 {
     io_feed *created = *feed = av_mallocz(sizeof *created);
     if (!created)
-        return FAIL("out of memory for an input");
+        return OUT_OF_MEMORY("an input");
     created->sources = sources;
     created->lane_count = FFMIN3(MAX_LANES, (size_t)fov_cpu_threads(), sources->count);
     for (; created->running < created->lane_count; created->running++) {
@@ -109,7 +109,7 @@ bool io_feed_open(const io_sources *sources, io_feed **feed)
         next->first = created->running;
         io_channel_init(&next->channel);
         if (pthread_create(&next->thread, NULL, run, next))
-            return FAIL("out of memory for a thread");
+            return OUT_OF_MEMORY("a thread");
     }
     return true;
 }
@@ -137,7 +137,7 @@ bool io_feed_next(io_feed *feed, AVFrame **frame)
 {
     *frame = take(feed, feed->current);
     if (!*frame)
-        return FAIL("out of memory for a frame");
+        return OUT_OF_MEMORY("a frame");
     if (!feed->at_end) {
         memcpy(&feed->timing, (*frame)->opaque_ref->data, sizeof feed->timing);
         return true;

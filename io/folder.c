@@ -41,13 +41,13 @@ bool io_sources_add(io_sources *sources, const char *path, bool is_video)
         const size_t room = 2 * sources->room + 16;
         io_source *items = reallocarray(sources->items, room, sizeof *items);
         if (!items)
-            return FAIL("out of memory for a list of files");
+            return OUT_OF_MEMORY("a list of files");
         sources->items = items;
         sources->room = room;
     }
     char *copy = strdup(path);
     if (!copy)
-        return FAIL("out of memory for a list of files");
+        return OUT_OF_MEMORY("a list of files");
     sources->items[sources->count++] = (io_source){copy, is_video};
     return true;
 }
@@ -75,7 +75,7 @@ bool io_sources_add_folder(io_sources *sources, const char *folder)
 {
     DIR *listing = opendir(folder);
     if (!listing)
-        return FAIL("%s: cannot read: %s", folder, strerror(errno));
+        return CANNOT_READ(folder, strerror(errno));
     const size_t first = sources->count;
     bool added = true;
     for (const struct dirent *entry; added && (entry = readdir(listing));)
@@ -131,7 +131,7 @@ bool io_sources_spare_all(const io_sources *sources, const io_sources *outputs)
 {
     identity *files = calloc(sources->count + 1, sizeof *files), file;
     if (!files)
-        return FAIL("out of memory for a list of files");
+        return OUT_OF_MEMORY("a list of files");
     size_t count = 0;
     bool spared = true;
     for (size_t i = 0; i < sources->count; i++) {

@@ -162,7 +162,7 @@ bool io_frame_enlarge(const AVFrame *src, AVFrame *dst, int first_plane,
         const io_plane from = io_frame_samples(src, index), to = io_frame_samples(dst, index);
         if (!io_plane_enlarge(&from, params->scale, params->align, io_bits_of(src->format),
                               &to.image))
-            return FAIL("out of memory for a row of pixels");
+            return OUT_OF_MEMORY("a row of pixels");
     }
     return true;
 }

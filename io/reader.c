@@ -126,13 +126,13 @@ bool io_reader_open(const char *path, const io_reader_params *params, io_reader 
 {
     io_reader *created = *reader = av_mallocz(sizeof *created);
     if (!created)
-        return FAIL("out of memory for an input");
+        return OUT_OF_MEMORY("an input");
     created->params = *params;
     io_channel_init(&created->channel);
     TRY(io_clip_open(path, params->pictures, &created->clip));
     created->is_picture = !params->pictures && io_decoder_is_picture(created->clip.decoder);
     created->running = !pthread_create(&created->thread, NULL, run, created);
-    return created->running || FAIL("out of memory for a thread");
+    return created->running || OUT_OF_MEMORY("a thread");
 }
 
 void io_reader_close(io_reader **reader)

@@ -52,7 +52,7 @@ bool io_side_data_offer(AVFrame *frame, enum AVFrameSideDataType type, const voi
         return true;
     AVFrameSideData *side = av_frame_new_side_data(frame, type, size);
     if (!side)
-        return FAIL("out of memory for a frame");
+        return OUT_OF_MEMORY("a frame");
     memcpy(side->data, data, size);
     return true;
 }
@@ -75,7 +75,7 @@ bool io_side_data_to_stream(const AVFrame *frame, AVStream *stream)
             continue;
         uint8_t *copy = add(stream, kept[i].of_stream, side->size);
         if (!copy)
-            return FAIL("out of memory for a stream");
+            return OUT_OF_MEMORY("a stream");
         memcpy(copy, side->data, side->size);
     }
     return true;

@@ -88,17 +88,12 @@ bool io_staging_handle_signals(void)
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
 
     if (pthread_create(&awaiting, NULL, await_signal, &signals))
-        return FAIL("out of memory for a thread");
+        return OUT_OF_MEMORY("a thread");
     pthread_detach(awaiting);
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
         if (sigismember(&signals, fatal[i]))
             sigaction(fatal[i], &(struct sigaction){.sa_handler = pass_on}, NULL);
     return true;
-}
-
-static bool cannot_write(const io_staging *staging, int error)
-{
-    return FAIL("%s: cannot write: %s", staging->given, strerror(error));
 }
 
 static bool check_replaceable(const io_staging *staging)
@@ -120,7 +115,7 @@ static bool create_folder(io_staging *staging)
     }
     pthread_mutex_unlock(&lock);
     if (error)
-        return cannot_write(staging, error);
+        return CANNOT_WRITE(staging->given, strerror(error));
     snprintf(staging->path, sizeof staging->path, "%s/%s", staging->folder,
              staging->destination.name);
     return true;
@@ -131,7 +126,7 @@ static bool prepare(io_staging *staging)
     struct stat file;
     const bool exists = !stat(staging->given, &file);
     if (exists && S_ISDIR(file.st_mode))
-        return cannot_write(staging, EISDIR);
+        return CANNOT_WRITE(staging->given, strerror(EISDIR));
     if (exists && !S_ISREG(file.st_mode)) {
         snprintf(staging->path, sizeof staging->path, "%s", staging->given);
         return true;
@@ -141,7 +136,7 @@ static bool prepare(io_staging *staging)
     // A rename would replace a read-only file, and a link instead of its target.
     char target[PATH_MAX];
     if (exists && (access(staging->given, W_OK) || !realpath(staging->given, target)))
-        return cannot_write(staging, errno);
+        return CANNOT_WRITE(staging->given, strerror(errno));
     TRY(io_path_split(exists ? target : staging->given, &staging->destination));
     return create_folder(staging);
 }
@@ -150,7 +145,7 @@ bool io_staging_open(const char *path, bool replace, io_staging **staging)
 {
     io_staging *created = calloc(1, sizeof *created);
     if (!created)
-        return FAIL("out of memory for an output");
+        return OUT_OF_MEMORY("an output");
     created->given = path;
     created->replace = replace;
     if (!prepare(created)) {
@@ -175,7 +170,7 @@ static bool move_files(const io_staging *staging)
 {
     DIR *folder = opendir(staging->folder);
     if (!folder)
-        return cannot_write(staging, errno);
+        return CANNOT_WRITE(staging->given, strerror(errno));
     int error = 0;
     for (const struct dirent *entry; !error && (entry = next_file(folder));) {
         char target[sizeof staging->path];
@@ -184,7 +179,7 @@ static bool move_files(const io_staging *staging)
             error = errno;
     }
     closedir(folder);
-    return !error || cannot_write(staging, error);
+    return !error || CANNOT_WRITE(staging->given, strerror(error));
 }
 
 bool io_staging_publish(io_staging *staging)

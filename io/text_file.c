@@ -7,11 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool cannot_write(const io_text_file *file)
-{
-    return FAIL("%s: cannot write: %s", file->name, strerror(errno));
-}
-
 bool io_text_file_open(const char *path, bool replace, io_text_file *file)
 {
     if (io_path_is_pipe(path)) {
@@ -21,12 +16,13 @@ bool io_text_file_open(const char *path, bool replace, io_text_file *file)
     *file = (io_text_file){.name = path};
     TRY(io_staging_open(path, replace, &file->staging));
     file->stream = fopen(io_staging_path(file->staging), "wb");
-    return file->stream || cannot_write(file);
+    return file->stream || CANNOT_WRITE(file->name, strerror(errno));
 }
 
 bool io_text_file_flush(io_text_file *file)
 {
-    return !file->stream || (!fflush(file->stream) && !ferror(file->stream)) || cannot_write(file);
+    return !file->stream || (!fflush(file->stream) && !ferror(file->stream)) ||
+           CANNOT_WRITE(file->name, strerror(errno));
 }
 
 bool io_text_file_is_staged(const io_text_file *file)
@@ -37,7 +33,7 @@ bool io_text_file_is_staged(const io_text_file *file)
 bool io_text_file_truncate(io_text_file *file, off_t size)
 {
     return (!fseeko(file->stream, size, SEEK_SET) && !ftruncate(fileno(file->stream), size)) ||
-           cannot_write(file);
+           CANNOT_WRITE(file->name, strerror(errno));
 }
 
 bool io_text_file_finish(io_text_file *file)
@@ -45,7 +41,7 @@ bool io_text_file_finish(io_text_file *file)
     TRY(io_text_file_flush(file));
     FILE *stream = file->stream;
     file->stream = NULL;
-    return !file->staging || !fclose(stream) || cannot_write(file);
+    return !file->staging || !fclose(stream) || CANNOT_WRITE(file->name, strerror(errno));
 }
 
 bool io_text_file_publish(io_text_file *file)

@@ -107,7 +107,7 @@ bool io_tracks_open(const io_tracks_params *params, AVFormatContext *muxer, io_t
 {
     io_tracks *created = *tracks = av_mallocz(sizeof *created);
     if (!created)
-        return FAIL("out of memory for the sound");
+        return OUT_OF_MEMORY("the sound");
     created->params = *params;
     created->muxer = muxer;
     TRY(io_demuxer_open(params->input, &created->demuxer));
@@ -115,7 +115,7 @@ bool io_tracks_open(const io_tracks_params *params, AVFormatContext *muxer, io_t
     created->all = av_calloc(input->nb_streams, sizeof *created->all);
     created->packet = av_packet_alloc();
     if (!created->all || !created->packet)
-        return FAIL("out of memory for the sound");
+        return OUT_OF_MEMORY("the sound");
 
     created->count = input->nb_streams;
     created->at_end = true;

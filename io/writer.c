@@ -69,7 +69,7 @@ bool io_writer_open(const char *path, const io_writer_params *params, io_writer 
 {
     io_writer *created = *writer = av_mallocz(sizeof *created);
     if (!created)
-        return FAIL("out of memory for an output");
+        return OUT_OF_MEMORY("an output");
     io_channel_init(&created->channel);
     const bool pipe = io_path_is_pipe(path);
     if (pipe && isatty(STDOUT_FILENO))
@@ -90,12 +90,12 @@ bool io_writer_open(const char *path, const io_writer_params *params, io_writer 
     // A name that exists is no pattern.
     if (params->is_one_file && io_path_is_sequence(encoding.path) &&
         mknod(encoding.path, S_IFREG | DEFFILEMODE, 0))
-        return FAIL("%s: cannot write: %s", path, strerror(errno));
+        return CANNOT_WRITE(path, strerror(errno));
     created->is_picture =
         !strcmp(encoding.container->name, "image2") && !io_path_is_sequence(encoding.path);
     TRY(io_encoder_open(&encoding, &created->encoder));
     created->running = !pthread_create(&created->thread, NULL, run, created);
-    return created->running || FAIL("out of memory for a thread");
+    return created->running || OUT_OF_MEMORY("a thread");
 }
 
 void io_writer_close(io_writer **writer)
@@ -115,9 +115,10 @@ bool io_writer_is_picture(const io_writer *writer)
     return writer->is_picture;
 }
 
-enum AVPixelFormat io_writer_stored_format(const io_writer *writer, const AVFrame *frame)
+enum AVPixelFormat io_writer_stored_format(const io_writer *writer, enum AVPixelFormat format,
+                                           int width, int height)
 {
-    return io_codec_pixels(writer->codec, writer->container, frame).format;
+    return io_codec_format(writer->codec, writer->container, format, width, height);
 }
 
 bool io_writer_put(io_writer *writer, const AVFrame *frame)

@@ -25,7 +25,8 @@ void io_writer_close(io_writer **writer);
 bool io_writer_is_picture(const io_writer *writer);
 
 // The pixel format in which the file would store such a frame.
-enum AVPixelFormat io_writer_stored_format(const io_writer *writer, const AVFrame *frame);
+enum AVPixelFormat io_writer_stored_format(const io_writer *writer, enum AVPixelFormat format,
+                                           int width, int height);
 
 // Queues a reference to a frame in a working format, whose pixels must not change afterwards.
 bool io_writer_put(io_writer *writer, const AVFrame *frame);

@@ -1,6 +1,6 @@
 #include "cli/calc/compile.h"
 
-#include "cli/options.h"
+#include "cli/library.h"
 
 #include <stdlib.h>
 
@@ -100,10 +100,10 @@ bool calc_compile(const calc_expression *expression, const io_picture_kind *kind
                   calc_program *program)
 {
     *program = (calc_program){0};
-    TRY(LIBRARY(fov_program_create(&program->steps)));
+    TRY(succeeded(fov_program_create(&program->steps)));
     calc_term *stack = calloc(expression->node_count, sizeof *stack);
-    const bool compiled = stack ? compile_nodes(expression, kinds, program, stack)
-                                : FAIL("out of memory for an expression");
+    const bool compiled =
+        stack ? compile_nodes(expression, kinds, program, stack) : OUT_OF_MEMORY("an expression");
     free(stack);
     TRY(compiled);
 

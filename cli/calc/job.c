@@ -2,7 +2,7 @@
 
 #include "cli/calc/output.h"
 #include "cli/calc/report.h"
-#include "cli/options.h"
+#include "cli/library.h"
 #include "cli/progress.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ typedef struct pipeline {
     calc_inputs inputs;
     calc_program program;
     calc_output output;
-    calc_report report;
+    io_text_file report;
     fov_queue *queue;
     bool on_cpu;
     transfer uploads[FOV_PROGRAM_MAX_INPUTS], download;
@@ -28,8 +28,8 @@ typedef struct pipeline {
 
 static bool make_room(fov_device *device, const fov_image *like, fov_image *room)
 {
-    return room->buffer || LIBRARY(fov_image_create(device, like->width, like->height,
-                                                    like->channels, like->depth, room));
+    return room->buffer || succeeded(fov_image_create(device, like->width, like->height,
+                                                      like->channels, like->depth, room));
 }
 
 static bool make_frame_room(const AVFrame *frame, fov_value value, fov_image *room)
@@ -57,7 +57,7 @@ static bool load_source(pipeline *line, int index)
     if (line->on_cpu)
         return true;
     TRY(make_room(line->job->device, image, &upload->device));
-    TRY(LIBRARY(fov_copy(line->queue, image, &upload->device)));
+    TRY(succeeded(fov_copy(line->queue, image, &upload->device)));
     *image = upload->device;
     return true;
 }
@@ -71,11 +71,11 @@ static bool run_program(pipeline *line, const fov_image *dst)
         sources[i] = &line->sources[i];
     }
     if (line->on_cpu)
-        return LIBRARY(fov_program_run(line->queue, line->program.steps, sources, &dst));
+        return succeeded(fov_program_run(line->queue, line->program.steps, sources, &dst));
     const fov_image *result = &line->download.device;
     return make_room(line->job->device, dst, &line->download.device) &&
-           LIBRARY(fov_program_run(line->queue, line->program.steps, sources, &result)) &&
-           LIBRARY(fov_copy(line->queue, result, dst));
+           succeeded(fov_program_run(line->queue, line->program.steps, sources, &result)) &&
+           succeeded(fov_copy(line->queue, result, dst));
 }
 
 static bool fill_frame(pipeline *line, AVFrame *frame)
@@ -108,9 +108,9 @@ static bool report_frame(pipeline *line)
 {
     const calc_function *reduction = &line->reduction->function;
     fov_image shape = {.height = 1, .depth = FOV_F64}, *numbers = &line->download.host;
-    TRY(LIBRARY(fov_reduction_shape((fov_reduction)reduction->variant,
-                                    line->program.result.value.channels, &shape.width,
-                                    &shape.channels)));
+    TRY(succeeded(fov_reduction_shape((fov_reduction)reduction->variant,
+                                      line->program.result.value.channels, &shape.width,
+                                      &shape.channels)));
     TRY(make_room(NULL, &shape, numbers) && run_program(line, numbers));
     progress_erase(&line->progress);  // The row may go to the same terminal.
     return calc_report_add(&line->report, reduction, line->inputs.frame_index, numbers);
@@ -120,7 +120,7 @@ static bool run_frames(pipeline *line)
 {
     const calc_job *job = line->job;
     const calc_input *lead = line->inputs.lead;
-    TRY(LIBRARY(fov_queue_create(job->device, NULL, &line->queue)));
+    TRY(succeeded(fov_queue_create(job->device, NULL, &line->queue)));
     progress_start(&line->progress,
                    lead->is_still ? 1 : io_reader_timing(lead->reader).expected_frames, job->quiet);
     for (bool more = true; more;) {
@@ -129,7 +129,7 @@ static bool run_frames(pipeline *line)
         TRY(calc_inputs_advance(&line->inputs, &more));
     }
     if (line->reduction)
-        return calc_report_publish(&line->report);
+        return io_text_file_finish(&line->report) && io_text_file_publish(&line->report);
     return io_writer_finish(line->output.writer) && io_writer_publish(line->output.writer);
 }
 
@@ -137,7 +137,7 @@ static bool open_destination(pipeline *line)
 {
     const calc_job *job = line->job;
     if (line->reduction)
-        return calc_report_open(job->output, job->replace, &line->report);
+        return io_text_file_open(job->output ? job->output : "-", job->replace, &line->report);
     const io_writer_params writing = {job->codec, io_reader_timing(line->inputs.lead->reader),
                                       job->replace};
     return io_writer_open(job->output, &writing, &line->output.writer);
@@ -167,7 +167,7 @@ static void release_transfer(transfer *room)
 static void close_pipeline(pipeline *line)
 {
     progress_erase(&line->progress);
-    calc_report_close(&line->report);
+    io_text_file_close(&line->report);
     calc_output_close(&line->output);
     fov_queue_destroy(&line->queue);
     for (int i = 0; i < FOV_PROGRAM_MAX_INPUTS; i++)

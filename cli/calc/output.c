@@ -1,6 +1,6 @@
 #include "cli/calc/output.h"
 
-#include "cli/options.h"
+#include "cli/library.h"
 
 // An expression that reads an input's alpha is compositing, and has used that alpha up.
 static bool reads_alpha(const calc_program *program, int file, io_picture_kind kind)
@@ -19,36 +19,29 @@ static const calc_input *find_alpha(const calc_inputs *inputs, const calc_progra
     return NULL;
 }
 
-static bool find_stored_format(const calc_output *output, const calc_inputs *inputs,
-                               enum AVPixelFormat *stored)
+static enum AVPixelFormat stored_format(const calc_output *output, const calc_inputs *inputs)
 {
-    AVFrame *trial = io_frame_create(inputs->lead->frame, io_picture_format(output->kind),
-                                     inputs->width, inputs->height);
-    TRY(trial);
-    *stored = io_writer_stored_format(output->writer, trial);
-    av_frame_free(&trial);
-    return true;
+    return io_writer_stored_format(output->writer, io_picture_format(output->kind), inputs->width,
+                                   inputs->height);
 }
 
 // swscale would make these changes too, but by way of YUV, which rounds and clips.
-static bool choose_kind(calc_output *output, const calc_inputs *inputs, fov_value result)
+static void choose_kind(calc_output *output, const calc_inputs *inputs, fov_value result)
 {
     const bool is_unsigned = result.depth == FOV_U8 || result.depth == FOV_U16;
     io_picture_kind *kind = &output->kind;
     *kind = (io_picture_kind){is_unsigned ? result.depth : FOV_F32, result.channels,
                               output->alpha != NULL};
-    enum AVPixelFormat stored;
-    TRY(find_stored_format(output, inputs, &stored));
+    enum AVPixelFormat stored = stored_format(output, inputs);
     if (kind->alpha && !io_picture_kind_of(stored).alpha) {
         kind->alpha = false;
         output->alpha = NULL;
-        TRY(find_stored_format(output, inputs, &stored));
+        stored = stored_format(output, inputs);
     }
     const fov_depth depth = io_picture_kind_of(stored).depth;
     kind->depth = depth == FOV_F32 ? depth : FFMIN(depth, kind->depth);
     if (io_colour_model_of(stored) == IO_RGB)
         kind->colours = 3;
-    return true;
 }
 
 // Between integers and floats, only float inputs tell us what white is.
@@ -73,7 +66,7 @@ bool calc_output_plan(calc_output *output, const char *path, const calc_inputs *
     fov_value *result = &program->result.value;
     double scale;
     output->alpha = find_alpha(inputs, program);
-    TRY(choose_kind(output, inputs, *result));
+    choose_kind(output, inputs, *result);
     TRY(find_scale(path, program, output->kind.depth, &scale));
     TRY(calc_check(fov_program_apply(program->steps, fov_operation_find("convert"), result,
                                      (const double[]){scale, 0}, output->kind.depth, result)));
@@ -87,13 +80,13 @@ static bool add_alpha(calc_output *output, AVFrame *frame)
     fov_image *read = &output->alpha_read, *scaled = &output->alpha_scaled;
     const bool is_first = !read->buffer;
     if (is_first) {
-        TRY(LIBRARY(fov_image_create(NULL, frame->width, frame->height, 1, from.depth, read)));
-        TRY(LIBRARY(fov_image_create(NULL, frame->width, frame->height, 1, to.depth, scaled)));
+        TRY(succeeded(fov_image_create(NULL, frame->width, frame->height, 1, from.depth, read)));
+        TRY(succeeded(fov_image_create(NULL, frame->width, frame->height, 1, to.depth, scaled)));
     }
     if (is_first || !output->alpha->is_still) {
         const double scale = io_picture_white(to.depth) / io_picture_white(from.depth);
         io_picture_get(output->alpha->frame, from.colours, 1, read);
-        TRY(LIBRARY(fov_convert(NULL, read, scale, 0, scaled, NULL)));
+        TRY(succeeded(fov_convert(NULL, read, scale, 0, scaled, NULL)));
     }
     io_picture_set(frame, to.colours, 1, scaled);
     return true;

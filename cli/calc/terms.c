@@ -1,6 +1,8 @@
 #include "cli/calc/terms.h"
 
-#include "cli/options.h"
+#include "cli/library.h"
+
+#include <libavutil/macros.h>
 
 #include <math.h>
 
@@ -23,7 +25,7 @@ calc_term calc_computed(fov_value value)
 bool calc_check(fov_status status)
 {
     if (status != FOV_ERR_UNSUPPORTED)
-        return LIBRARY(status);
+        return succeeded(status);
     return FAIL("the expression is too large for one pass, which holds %d steps, %d numbers and "
                 "%d images",
                 FOV_PROGRAM_MAX_STEPS, FOV_PROGRAM_MAX_NUMBERS, FOV_PROGRAM_MAX_INPUTS);
@@ -50,7 +52,7 @@ static fov_depth arithmetic_depth(const calc_term *terms, int count)
     return FOV_F32;
 }
 
-static bool accepts(const fov_operation *operation, fov_depth from, fov_depth to)
+static bool try_depths(const fov_operation *operation, fov_depth from, fov_depth to, bool *accepted)
 {
     fov_program *trial = NULL;
     fov_value images[CALC_MAX_ARGUMENTS], result;
@@ -61,15 +63,18 @@ static bool accepts(const fov_operation *operation, fov_depth from, fov_depth to
     if (status == FOV_OK)
         status = fov_program_apply(trial, operation, images, numbers, to, &result);
     fov_program_destroy(&trial);
-    return status != FOV_ERR_DEPTH;
+    *accepted = status != FOV_ERR_DEPTH;
+    return status != FOV_ERR_MEMORY || succeeded(status);
 }
 
 // The depths that a row accepts tell its kind, so a new row needs no entry here.
-static operation_kind kind_of(const fov_operation *operation)
+static bool find_kind(const fov_operation *operation, operation_kind *kind)
 {
-    return accepts(operation, FOV_U8, FOV_F32)   ? ARITHMETIC
-           : accepts(operation, FOV_F32, FOV_U8) ? COMPARISON
-                                                 : BITWISE;
+    bool widens, narrows;
+    TRY(try_depths(operation, FOV_U8, FOV_F32, &widens) &&
+        try_depths(operation, FOV_F32, FOV_U8, &narrows));
+    *kind = widens ? ARITHMETIC : narrows ? COMPARISON : BITWISE;
+    return true;
 }
 
 // Runs the operation on one pixel, in a program of its own.
@@ -82,17 +87,20 @@ static bool fold_in(fov_program *scratch, const fov_operation *operation, const 
         operands[i] = images[i];
     const fov_operation *convert = fov_operation_find("convert");
     const double unscaled[] = {1, 0};
-    TRY(LIBRARY(fov_program_input(scratch, FOV_F64, first.channels, &operands[0])));
-    if (kind_of(operation) == BITWISE)
-        TRY(LIBRARY(fov_program_apply(scratch, convert, operands, unscaled, depth, &operands[0])));
-    TRY(LIBRARY(fov_program_apply(scratch, operation, operands, numbers, depth, &made)));
-    TRY(LIBRARY(fov_program_apply(scratch, convert, &made, unscaled, FOV_F64, &made)));
-    TRY(LIBRARY(fov_program_output(scratch, made)));
+    TRY(succeeded(fov_program_input(scratch, FOV_F64, first.channels, &operands[0])));
+    operation_kind kind;
+    TRY(find_kind(operation, &kind));
+    if (kind == BITWISE)
+        TRY(succeeded(
+            fov_program_apply(scratch, convert, operands, unscaled, depth, &operands[0])));
+    TRY(succeeded(fov_program_apply(scratch, operation, operands, numbers, depth, &made)));
+    TRY(succeeded(fov_program_apply(scratch, convert, &made, unscaled, FOV_F64, &made)));
+    TRY(succeeded(fov_program_output(scratch, made)));
 
     *result = (fov_value){.channels = made.channels, .depth = FOV_F64};
     const fov_image src = fov_image_wrap(first.numbers, 1, 1, first.channels, FOV_F64, 0);
     const fov_image dst = fov_image_wrap(result->numbers, 1, 1, made.channels, FOV_F64, 0);
-    return LIBRARY(
+    return succeeded(
         fov_program_run(NULL, scratch, (const fov_image *[]){&src}, (const fov_image *[]){&dst}));
 }
 
@@ -109,7 +117,7 @@ static bool apply_as(fov_program *program, const fov_operation *operation, const
             fov_program_apply(program, operation, values, numbers, depth, &result->value));
 
     fov_program *scratch = NULL;
-    const bool folded = LIBRARY(fov_program_create(&scratch)) &&
+    const bool folded = succeeded(fov_program_create(&scratch)) &&
                         fold_in(scratch, operation, values, numbers, depth, &result->value);
     fov_program_destroy(&scratch);
     return folded;
@@ -252,7 +260,8 @@ bool calc_apply(fov_program *program, const fov_operation *operation, const calc
     calc_term terms[CALC_MAX_ARGUMENTS] = {0};
     for (int i = 0; i < count; i++)
         terms[i] = images[i];
-    const operation_kind kind = kind_of(operation);
+    operation_kind kind;
+    TRY(find_kind(operation, &kind));
     if (kind == BITWISE)
         return apply_bitwise(program, operation, terms, numbers, result);
 

@@ -111,7 +111,7 @@ bool drawing_add(detect_drawing *drawing, size_t index, io_timing timing, AVFram
                     drawing->sources->items[index].path,
                     joins_inputs(drawing) ? "; name a folder to draw in" : "");
     if (av_frame_make_writable(frame) < 0)
-        return FAIL("out of memory for a frame");
+        return OUT_OF_MEMORY("a frame");
     if (joins_inputs(drawing))
         frame->pts = drawing->frames;
     drawing->frames++;

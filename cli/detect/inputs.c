@@ -1,9 +1,11 @@
 #include "cli/detect/inputs.h"
 
-#include "cli/options.h"
+#include "cli/library.h"
 #include "io/decoder.h"
 #include "io/feed.h"
 #include "io/path.h"
+
+#include <libavformat/avformat.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +62,7 @@ bool detect_find_shared_name(const io_sources *sources, const char **name)
 {
     io_source *sorted = av_memdup(sources->items, sources->count * sizeof *sorted);
     if (!sorted)
-        return FAIL("out of memory for a list of files");
+        return OUT_OF_MEMORY("a list of files");
     qsort(sorted, sources->count, sizeof *sorted, by_name);
     *name = NULL;
     for (size_t i = 1; i < sources->count && !*name; i++)
@@ -74,7 +76,7 @@ bool detect_find_shared_name(const io_sources *sources, const char **name)
 static bool upload_mask(AVFrame *frame, fov_queue *queue, fov_device *device, fov_image *mask)
 {
     if (av_frame_make_writable(frame) < 0)
-        return FAIL("out of memory for a frame");
+        return OUT_OF_MEMORY("a frame");
     for (int64_t y = 0; y < frame->height; y++) {
         uint8_t *row = frame->data[0] + y * frame->linesize[0];
         for (int x = 0; x < frame->width; x++)
@@ -82,8 +84,8 @@ static bool upload_mask(AVFrame *frame, fov_queue *queue, fov_device *device, fo
     }
     const fov_image host =
         fov_image_wrap(frame->data[0], frame->width, frame->height, 1, FOV_U8, frame->linesize[0]);
-    TRY(LIBRARY(fov_image_create(device, host.width, host.height, 1, FOV_U8, mask)));
-    return LIBRARY(fov_copy(queue, &host, mask));
+    TRY(succeeded(fov_image_create(device, host.width, host.height, 1, FOV_U8, mask)));
+    return succeeded(fov_copy(queue, &host, mask));
 }
 
 bool detect_load_mask(const char *path, fov_queue *queue, fov_device *device, fov_image *mask)

@@ -3,7 +3,7 @@
 #include "cli/detect/drawing.h"
 #include "cli/detect/inputs.h"
 #include "cli/detect/report.h"
-#include "cli/options.h"
+#include "cli/library.h"
 #include "cli/progress.h"
 #include "io/feed.h"
 #include "io/path.h"
@@ -35,9 +35,9 @@ static bool create_detector(search *work)
     const detect_job *job = work->job;
     fov_cascade *model = NULL;
     if (job->model)
-        TRY(LIBRARY(fov_cascade_load_any(job->model, &model)));
-    const bool created = LIBRARY(fov_queue_create(job->device, NULL, &work->queue)) &&
-                         LIBRARY(fov_detector_create(work->queue, model, &work->detector));
+        TRY(succeeded(fov_cascade_load_any(job->model, &model)));
+    const bool created = succeeded(fov_queue_create(job->device, NULL, &work->queue)) &&
+                         succeeded(fov_detector_create(work->queue, model, &work->detector));
     fov_cascade_release(&model);
     return created;
 }

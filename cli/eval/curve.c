@@ -151,5 +151,5 @@ bool eval_trace_curve(const eval_images *images, double aspect, eval_curve *curv
     }
     free(detections);
     free(labels);
-    return allocated || FAIL("out of memory for the curve");
+    return allocated || OUT_OF_MEMORY("the curve");
 }

@@ -27,7 +27,7 @@ static bool add_key(io_box *row)
                                 stem, 0, text);
     free(text);
     if (length < 0)
-        return FAIL("out of memory for a file name");
+        return OUT_OF_MEMORY("a file name");
     free(row->image);
     row->image = both;
     return true;
@@ -136,7 +136,7 @@ static bool pair_up(const char *truth, const char *found, eval_images *images)
 {
     images->items = calloc(images->truth.count + 1, sizeof *images->items);
     if (!images->items)
-        return FAIL("out of memory for the images");
+        return OUT_OF_MEMORY("the images");
     size_t next_truth = 0, next_found = 0;
     double pairs = 0;
     while (next_truth < images->truth.count) {

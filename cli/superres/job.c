@@ -1,6 +1,6 @@
 #include "cli/superres/job.h"
 
-#include "cli/options.h"
+#include "cli/library.h"
 #include "cli/progress.h"
 #include "cli/superres/compare.h"
 #include "cli/superres/frames.h"
@@ -34,8 +34,8 @@ static bool open_reader(pipeline *line)
     io_reader_params reading = {job->pictures, .crop = job->crop,
                                 .deinterlace = !job->keeps_fields};
     fov_superres *planner = NULL;
-    const bool planned = LIBRARY(fov_superres_create(line->queue, &job->params, &planner)) &&
-                         LIBRARY(fov_superres_needs(planner, &reading.start, &reading.stop));
+    const bool planned = succeeded(fov_superres_create(line->queue, &job->params, &planner)) &&
+                         succeeded(fov_superres_needs(planner, &reading.start, &reading.stop));
     fov_superres_destroy(&planner);
     line->next_frame = reading.start;
     return planned && io_reader_open(job->input, &reading, &line->reader);
@@ -44,7 +44,7 @@ static bool open_reader(pipeline *line)
 static bool open_pipeline(pipeline *line)
 {
     const superres_job *job = line->job;
-    TRY(LIBRARY(fov_queue_create(job->device, NULL, &line->queue)) && open_reader(line));
+    TRY(succeeded(fov_queue_create(job->device, NULL, &line->queue)) && open_reader(line));
     const io_timing timing = io_reader_timing(line->reader);
     const int64_t start = job->params.start, stop = job->params.stop;
     const int64_t expected = FFMAX((stop ? stop : timing.expected_frames) - start, 0);
@@ -62,7 +62,7 @@ static bool open_pipeline(pipeline *line)
 
     line->waiting = av_fifo_alloc2(1, sizeof(AVFrame *), AV_FIFO_FLAG_AUTO_GROW);
     progress_start(&line->progress, expected, job->quiet);
-    return line->waiting || FAIL("out of memory for a queue of frames");
+    return line->waiting || OUT_OF_MEMORY("a queue of frames");
 }
 
 static void close_pipeline(pipeline *line)
@@ -108,9 +108,11 @@ static bool create_resolver(pipeline *line, const AVFrame *read, const AVFrame *
     fov_superres_params params = job->params;
     const int bits = io_bits_of(frame->format);
     params.bits = bits > 8 ? bits : 0;
-    TRY(LIBRARY(fov_superres_create(line->queue, &params, &line->resolver)));
+    TRY(succeeded(fov_superres_create(line->queue, &params, &line->resolver)));
 
-    const int kept = FFMIN(bits, io_bits_of(io_writer_stored_format(line->writer, frame)));
+    const enum AVPixelFormat stored =
+        io_writer_stored_format(line->writer, frame->format, frame->width, frame->height);
+    const int kept = FFMIN(bits, io_bits_of(stored));
     if (io_bits_of(read->format) > FFMAX(kept, 8))
         say(line, "the output has %d bits a sample, which is all that this %s holds\n", kept,
             kept == bits ? "preset" : "format");
@@ -127,9 +129,9 @@ static bool push_frame(pipeline *line, const AVFrame *read, const AVFrame *frame
         line->said_interlaced = true;
     }
     const io_plane plane = io_frame_samples(frame, 0);
-    TRY(LIBRARY(fov_superres_push(line->resolver, &plane.image)));
-    return LIBRARY(fov_superres_result_size(line->resolver, frame->width, frame->height,
-                                            &line->width, &line->height));
+    TRY(succeeded(fov_superres_push(line->resolver, &plane.image)));
+    return succeeded(fov_superres_result_size(line->resolver, frame->width, frame->height,
+                                              &line->width, &line->height));
 }
 
 static bool take_frame(pipeline *line, const AVFrame *read)
@@ -142,7 +144,7 @@ static bool take_frame(pipeline *line, const AVFrame *read)
     if (waits && av_fifo_write(line->waiting, &frame, 1) >= 0)
         return true;
     av_frame_free(&frame);
-    return waits ? FAIL("out of memory for a queue of frames") : pushed;
+    return waits ? OUT_OF_MEMORY("a queue of frames") : pushed;
 }
 
 static void describe_shot(pipeline *line)
@@ -160,7 +162,7 @@ static void describe_shot(pipeline *line)
 static bool deliver(pipeline *line, const AVFrame *frame, AVFrame *result)
 {
     const io_plane plane = io_frame_samples(result, 0);
-    TRY(LIBRARY(fov_superres_pull(line->resolver, &plane.image)));
+    TRY(succeeded(fov_superres_pull(line->resolver, &plane.image)));
     describe_shot(line);
     TRY(io_frame_enlarge(frame, result, 1, &line->job->params));
     TRY(io_writer_put(line->writer, result));
@@ -184,7 +186,7 @@ static bool pull_result(pipeline *line)
 static bool end_clip(pipeline *line)
 {
     return check_range(line->job, io_reader_frames_seen(line->reader)) &&
-           LIBRARY(fov_superres_end(line->resolver));
+           succeeded(fov_superres_end(line->resolver));
 }
 
 static bool resolve_clip(pipeline *line)

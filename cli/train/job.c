@@ -1,6 +1,6 @@
 #include "cli/train/job.h"
 
-#include "cli/options.h"
+#include "cli/library.h"
 #include "cli/progress.h"
 #include "cli/train/labels.h"
 #include "io/feed.h"
@@ -102,7 +102,7 @@ static bool save(training *work)
 {
     const void *bytes;
     size_t size;
-    TRY(LIBRARY(fov_cascade_encode(work->model, &bytes, &size)));
+    TRY(succeeded(fov_cascade_encode(work->model, &bytes, &size)));
     fwrite(bytes, 1, size, work->output.stream);
     return io_text_file_finish(&work->output) && io_text_file_publish(&work->output);
 }
@@ -127,12 +127,12 @@ static exit_status train(training *work)
         (!params.object_width && !train_labels_choose_size(&work->labels, &params)))
         return EXIT_FAILED;
     const fov_status status = fov_trainer_create(&params, &work->trainer);
-    if (!LIBRARY(status))
+    if (!succeeded(status))
         return status == FOV_ERR_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
 
     const bool trained = add_each(work, &work->labels.images, add_objects) &&
                          add_each(work, &work->backgrounds, add_background) &&
-                         LIBRARY(fov_trainer_run(work->trainer, &work->model)) && save(work);
+                         succeeded(fov_trainer_run(work->trainer, &work->model)) && save(work);
     return trained ? EXIT_DONE : EXIT_FAILED;
 }
 

@@ -117,7 +117,7 @@ bool train_labels_choose_size(const train_labels *labels, fov_train_params *para
     const io_boxes *boxes = &labels->boxes;
     double *values = calloc(boxes->count, sizeof *values);
     if (!values)
-        return FAIL("out of memory for the boxes");
+        return OUT_OF_MEMORY("the boxes");
     for (size_t i = 0; i < boxes->count; i++)
         values[i] = boxes->rows[i].width / boxes->rows[i].height;
     const double aspect = quantile(values, boxes->count, 0.5);

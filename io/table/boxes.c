@@ -91,7 +91,7 @@ static bool read_box(const parser *table, io_box *box)
         return FAIL("%s:%d: image is missing", table->name, table->line);
     *box = (io_box){.image = strdup(image), .line = table->line, .is_empty = true};
     if (!box->image)
-        return FAIL("out of memory for a table");
+        return OUT_OF_MEMORY("a table");
     TRY(read_frame(table, &box->frame));
     for (column which = X; which <= SCORE; which++)
         box->is_empty &= !io_csv_field(table->csv, which)[0];
@@ -128,7 +128,7 @@ static bool read_boxes(parser *table, io_boxes *boxes)
     boxes->has_frames = io_csv_has(table->csv, FRAME);
     boxes->rows = calloc(rows + 1, sizeof *boxes->rows);
     if (!boxes->rows)
-        return FAIL("out of memory for a table");
+        return OUT_OF_MEMORY("a table");
     while (boxes->count < rows)
         TRY(io_csv_next(table->csv, &table->line) && read_box(table, &boxes->rows[boxes->count++]));
     return true;
@@ -161,14 +161,13 @@ bool io_boxes_load(const char *path, unsigned columns, io_boxes *boxes)
     const char *name = is_pipe ? "standard input" : path;
     FILE *file = is_pipe ? stdin : fopen(path, "rb");
     if (!file)
-        return FAIL("%s: cannot read: %s", name, strerror(errno));
+        return CANNOT_READ(name, strerror(errno));
     // A pipe's size is not known, and pages that are not touched cost nothing.
     const size_t room = (size_t)IO_CSV_MAX_BYTES + 1;
     char *bytes = malloc(room);
     const size_t size = bytes ? fread(bytes, 1, room, file) : 0;
-    const bool loaded = bytes && !ferror(file) ? io_boxes_parse(is_pipe ? "standard input" : path,
-                                                                bytes, size, columns, boxes)
-                                               : FAIL("%s: cannot read: %s", name, strerror(errno));
+    const bool loaded = bytes && !ferror(file) ? io_boxes_parse(name, bytes, size, columns, boxes)
+                                               : CANNOT_READ(name, strerror(errno));
     free(bytes);
     if (!is_pipe)
         fclose(file);

@@ -240,7 +240,7 @@ bool io_csv_open(const char *name, const void *bytes, size_t size, const io_csv_
 {
     io_csv *created = *csv = calloc(1, sizeof *created + (size_t)column_count * sizeof(int));
     if (!created)
-        return FAIL("out of memory for a table");
+        return OUT_OF_MEMORY("a table");
     if (!size)
         return FAIL("%s: is empty", name);
     if (size > IO_CSV_MAX_BYTES)

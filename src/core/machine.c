@@ -78,13 +78,8 @@ uint64_t fov_machine_memory(void)
 
 int64_t fov_machine_cache_bytes(void)
 {
-    char text[32] = "";
-    FILE *file = fopen("/sys/devices/system/cpu/cpu0/cache/index3/size", "re");
-    if (file) {
-        if (!fgets(text, sizeof text, file))
-            text[0] = 0;
-        fclose(file);
-    }
+    char text[32];
+    read_line("/sys/devices/system/cpu/cpu0/cache/index3/size", "", text, sizeof text);
     const int64_t kibibytes = strtol(text, NULL, 10);
     return kibibytes > 0 ? kibibytes << 10 : 16 << 20;
 }
