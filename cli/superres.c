@@ -244,6 +244,7 @@ static exit_status run(int argc, char **argv)
     const bool done = take_operands(arguments.operands, &job, &pictures) &&
                       check_paths_differ(&job) && settle_frames(&job, request.has_frames) &&
                       run_superres_job(&job);
+    io_index_release(&job.index);
     io_sources_release(&pictures);
     return done ? EXIT_DONE : EXIT_FAILED;
 }

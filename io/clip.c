@@ -2,7 +2,6 @@
 
 #include "io/failure.h"
 #include "io/frame.h"
-#include "io/index.h"
 #include "io/path.h"
 
 bool io_clip_open(const char *path, const io_sources *pictures, io_clip *clip)
@@ -23,9 +22,9 @@ void io_clip_close(io_clip *clip)
     io_decoder_close(&clip->decoder);
 }
 
-bool io_clip_seek(io_clip *clip, int64_t frame)
+bool io_clip_seek(io_clip *clip, const io_index *index, int64_t frame)
 {
-    TRY(clip->pictures || io_decoder_seek(clip->decoder, frame));
+    TRY(clip->pictures || io_decoder_seek(clip->decoder, index, frame));
     clip->position = clip->pictures ? FFMIN(frame, (int64_t)clip->pictures->count)
                                     : io_decoder_position(clip->decoder);
     return true;
@@ -54,18 +53,15 @@ bool io_clip_next(io_clip *clip, AVFrame **frame)
     return true;
 }
 
-bool io_clip_length(const char *path, const io_sources *pictures, int64_t *frames)
+bool io_clip_length(const char *path, const io_sources *pictures, const io_index *index,
+                    int64_t *frames)
 {
-    *frames = 0;
-    io_index index;
-    if (!pictures && !io_path_can_be_reread(path))
+    *frames = index->frames;
+    if (index->is_whole || (!pictures && !io_path_can_be_reread(path)))
         return true;
-    if (!pictures && io_index_scan(path, IO_ALL_FRAMES, &index)) {
-        *frames = index.frames;
-        return true;
-    }
     io_clip clip;
-    const bool counted = io_clip_open(path, pictures, &clip) && io_clip_seek(&clip, IO_ALL_FRAMES);
+    const bool counted =
+        io_clip_open(path, pictures, &clip) && io_clip_seek(&clip, index, IO_ALL_FRAMES);
     *frames = clip.position;
     io_clip_close(&clip);
     return counted;

@@ -19,10 +19,11 @@ bool io_clip_open(const char *path, const io_sources *pictures, io_clip *clip);
 void io_clip_close(io_clip *clip);
 
 // These two are as the decoder's.
-bool io_clip_seek(io_clip *clip, int64_t frame);
+bool io_clip_seek(io_clip *clip, const io_index *index, int64_t frame);
 bool io_clip_next(io_clip *clip, AVFrame **frame);
 
-// The exact number of frames, which for some files takes decoding them. 0 for a pipe.
-bool io_clip_length(const char *path, const io_sources *pictures, int64_t *frames);
+// The exact number of frames, which takes decoding them unless the index is whole. 0 for a pipe.
+bool io_clip_length(const char *path, const io_sources *pictures, const io_index *index,
+                    int64_t *frames);
 
 #endif

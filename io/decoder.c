@@ -4,7 +4,6 @@
 #include "io/demuxer.h"
 #include "io/exif.h"
 #include "io/failure.h"
-#include "io/index.h"
 #include "io/limit.h"
 #include "io/orientation.h"
 #include "io/path.h"
@@ -225,9 +224,8 @@ bool io_decoder_next(io_decoder *decoder, AVFrame **frame)
 }
 
 // Gives false, but is no failure, if the frames from the entry on may not be the true ones.
-static bool enter(io_decoder *decoder, const io_index *index, int64_t frame)
+static bool enter(io_decoder *decoder, io_entry entry, bool is_intra, int64_t frame)
 {
-    const io_entry entry = index->entry;
     for (int64_t packet = 0; packet < entry.packet; packet++)
         TRY(io_demuxer_read_video(&decoder->demuxer, decoder->packet) >= 0);
     decoder->least_pts = entry.pts;
@@ -236,10 +234,10 @@ static bool enter(io_decoder *decoder, const io_index *index, int64_t frame)
     for (decoder->position = entry.frame; decoder->position < frame; decoder->position++) {
         decoder->doubts.any = false;
         if (decode(decoder) < 0) {
-            TRY(index->is_intra && !has_begun);  // FFmpeg calls every packet of FFV1 a key.
+            TRY(is_intra && !has_begun);  // FFmpeg calls every packet of FFV1 a key.
             continue;
         }
-        TRY(has_begun || index->is_intra ||
+        TRY(has_begun || is_intra ||
             (decoder->frame->pts == entry.pts && decoder->frame->pict_type == AV_PICTURE_TYPE_I));
         has_begun = true;
     }
@@ -248,12 +246,11 @@ static bool enter(io_decoder *decoder, const io_index *index, int64_t frame)
     return has_begun;
 }
 
-bool io_decoder_seek(io_decoder *decoder, int64_t frame)
+bool io_decoder_seek(io_decoder *decoder, const io_index *index, int64_t frame)
 {
-    io_index index;
-    if (frame > TRIAL_FRAMES && io_index_scan(decoder->path, frame - TRIAL_FRAMES, &index) &&
-        index.entry.frame > 0 &&
-        !enter(decoder, &index, FFMIN(frame, index.entry.frame + TRIAL_FRAMES))) {
+    const io_entry *entry = io_index_entry(index, frame - TRIAL_FRAMES);
+    if (entry && entry->frame > 0 &&
+        !enter(decoder, *entry, index->is_intra, FFMIN(frame, entry->frame + TRIAL_FRAMES))) {
         stop(decoder);
         TRY(start(decoder, decoder->path));
     }

@@ -2,6 +2,7 @@
 #ifndef FOV_IO_DECODER_H
 #define FOV_IO_DECODER_H
 
+#include "io/index.h"
 #include "io/timing.h"
 
 #include <libavutil/frame.h>
@@ -20,8 +21,8 @@ io_timing io_decoder_timing(const io_decoder *decoder);
 bool io_decoder_is_picture(const io_decoder *decoder);
 
 // Before the first frame only: makes this one the next, or goes to the end. Frames are numbered as
-// if all had been decoded, which they are where the file has no safe place to begin at.
-bool io_decoder_seek(io_decoder *decoder, int64_t frame);
+// if all had been decoded, which they are where the index has no safe place to begin at.
+bool io_decoder_seek(io_decoder *decoder, const io_index *index, int64_t frame);
 
 // The number of the next frame.
 int64_t io_decoder_position(const io_decoder *decoder);

@@ -18,15 +18,15 @@ static bool has_a_packet_a_frame(const AVCodecParameters *video)
 
 typedef struct scan {
     io_index *index;
-    int64_t reach, packets;
+    int64_t packets;
     int64_t least_pts, latest_pts;  // That a packet may have, and that one has had.
     io_entry key;                   // The latest. Its frame number may still grow.
 } scan;
 
-static void accept_key(scan *s)
+static bool accept_key(scan *s)
 {
-    if (s->key.frame <= s->reach)
-        s->index->entry = s->key;
+    return av_dynarray2_add((void **)&s->index->entries, &s->index->entry_count, sizeof s->key,
+                            (const uint8_t *)&s->key);
 }
 
 static bool count_packet(scan *s, const AVPacket *packet)
@@ -41,8 +41,7 @@ static bool count_packet(scan *s, const AVPacket *packet)
         return true;
     TRY(packet->pts >= s->least_pts);
     if (is_key && s->packets > 1) {
-        TRY(packet->pts > s->latest_pts);
-        accept_key(s);
+        TRY(packet->pts > s->latest_pts && accept_key(s));
         s->least_pts = s->key.pts;
         s->key = (io_entry){s->packets - 1, s->index->frames, packet->pts};
     }
@@ -52,32 +51,50 @@ static bool count_packet(scan *s, const AVPacket *packet)
     return true;
 }
 
-static bool count_packets(io_demuxer *demuxer, AVPacket *packet, int64_t reach, io_index *index)
+static void count_packets(io_demuxer *demuxer, AVPacket *packet, int64_t reach, io_index *index)
 {
-    *index = (io_index){.is_intra = io_demuxer_is_intra(demuxer)};
-    TRY(index->is_intra || has_a_packet_a_frame(demuxer->video->codecpar));
-    scan s = {index, reach};
-    while (index->frames <= reach + MOST_REORDERED) {
-        const int error = io_demuxer_read_video(demuxer, packet);
-        if (error == AVERROR_EOF)
-            break;
-        TRY(error >= 0 && count_packet(&s, packet));
+    index->is_intra = io_demuxer_is_intra(demuxer);
+    if (!index->is_intra && !has_a_packet_a_frame(demuxer->video->codecpar))
+        return;
+    scan s = {index};
+    int error = 0;
+    while (error >= 0 && index->frames <= reach + MOST_REORDERED) {
+        error = io_demuxer_read_video(demuxer, packet);
+        if (error >= 0 && !count_packet(&s, packet))
+            error = AVERROR_INVALIDDATA;
     }
+    index->is_whole = error == AVERROR_EOF && index->frames > 0;
     accept_key(&s);
-    return index->frames > 0;
 }
 
-bool io_index_scan(const char *path, int64_t reach, io_index *index)
+void io_index_scan(const char *path, int64_t reach, io_index *index)
 {
-    TRY(io_path_can_be_reread(path));
+    *index = (io_index){0};
+    if (!io_path_can_be_reread(path))
+        return;
     io_cause ignored;  // Decoding will meet it again.
     io_divert_failure(&ignored);
     io_demuxer demuxer;
     AVPacket *packet = av_packet_alloc();
-    const bool counted =
-        io_demuxer_open(path, &demuxer) && packet && count_packets(&demuxer, packet, reach, index);
+    if (io_demuxer_open(path, &demuxer) && packet)
+        count_packets(&demuxer, packet, reach, index);
     av_packet_free(&packet);
     io_demuxer_close(&demuxer);
     io_divert_failure(NULL);
-    return counted;
+}
+
+void io_index_release(io_index *index)
+{
+    av_free(index->entries);
+    *index = (io_index){0};
+}
+
+const io_entry *io_index_entry(const io_index *index, int64_t frame)
+{
+    if (!index->is_whole && index->frames <= frame + MOST_REORDERED)
+        return NULL;
+    for (int i = index->entry_count; i--;)
+        if (index->entries[i].frame <= frame)
+            return &index->entries[i];
+    return NULL;
 }

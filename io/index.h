@@ -14,13 +14,20 @@ typedef struct io_entry {
     int64_t frame, pts;
 } io_entry;
 
+// All zero if only decoding can tell.
 typedef struct io_index {
-    int64_t frames;  // More than `reach`, or else all of the clip's.
-    io_entry entry;  // The last one at or before `reach`.
+    int64_t frames;  // As far as they were counted.
+    bool is_whole;   // That is all of the clip's.
     bool is_intra;   // Frames do not refer to each other.
+    io_entry *entries;
+    int entry_count;
 } io_index;
 
-// Reads as far as frame `reach`. Gives false, but is no failure, if only decoding can tell.
-bool io_index_scan(const char *path, int64_t reach, io_index *index);
+// Counts past frame `reach`, unless the packets stop making sense before that. It never fails.
+void io_index_scan(const char *path, int64_t reach, io_index *index);
+void io_index_release(io_index *index);
+
+// The last entry at or before this frame, or NULL if the scan has not settled that.
+const io_entry *io_index_entry(const io_index *index, int64_t frame);
 
 #endif

@@ -98,7 +98,8 @@ static bool read_all(io_reader *reader)
 {
     const int64_t start = reader->params.start, stop = reader->params.stop;
     if (start > 0)
-        TRY(io_clip_seek(&reader->clip, start - 1) && read_frame(reader, &reader->before));
+        TRY(io_clip_seek(&reader->clip, reader->params.index, start - 1) &&
+            read_frame(reader, &reader->before));
     for (int64_t index = start; !stop || index < stop; index++) {
         FFSWAP(AVFrame *, reader->current, reader->after);
         TRY(reader->current || read_frame(reader, &reader->current));

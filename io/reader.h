@@ -5,6 +5,7 @@
 
 #include "io/folder.h"
 #include "io/frame.h"
+#include "io/index.h"
 #include "io/orientation.h"
 #include "io/timing.h"
 
@@ -13,12 +14,13 @@ typedef struct io_reader io_reader;
 typedef struct io_reader_params {
     const io_sources *pictures;  // May be NULL. They are read as one clip, in place of the path.
     int64_t start, stop;         // The frames to read. A stop of 0 is the end.
+    const io_index *index;       // Of the path. Needed for a start after 0.
     io_region crop;              // As a player shows the frames. All of them if its width is 0.
     bool deinterlace;            // Those frames that are marked as interlaced.
     bool as_pictures;            // Frames come upright and in the formats of picture.h.
 } io_reader_params;
 
-// `path` and the pictures must outlive the reader. Close it even if this fails.
+// `path`, the pictures and the index must outlive the reader. Close it even if this fails.
 bool io_reader_open(const char *path, const io_reader_params *params, io_reader **reader);
 
 // Clears the handle, which may be NULL.

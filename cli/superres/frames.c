@@ -2,7 +2,6 @@
 
 #include "io/clip.h"
 #include "io/failure.h"
-#include "io/index.h"
 #include "io/path.h"
 
 #include <inttypes.h>
@@ -22,13 +21,18 @@ static bool fuses_all(const superres_job *job, bool has_range)
            (job->pictures || (io_path_is_sequence(job->input) && !has_range));
 }
 
+static bool needs_length(const superres_job *job, bool has_range)
+{
+    return io_path_is_picture(job->output) && (fuses_all(job, has_range) || !job->params.stop);
+}
+
 static bool choose_still(superres_job *job, bool has_range)
 {
     fov_superres_params *params = &job->params;
     const bool is_burst = fuses_all(job, has_range);
     int64_t length = 0;
-    if (is_burst || !params->stop)
-        TRY(io_clip_length(job->input, job->pictures, &length));
+    if (needs_length(job, has_range))
+        TRY(io_clip_length(job->input, job->pictures, &job->index, &length));
     TRY(!length || check_range(job, length));
 
     const int64_t stop = params->stop ? params->stop : FFMAX(length, params->start + 1);
@@ -46,11 +50,12 @@ static bool choose_still(superres_job *job, bool has_range)
 
 bool settle_frames(superres_job *job, bool has_range)
 {
-    io_index index;
     if (job->pictures)
         TRY(check_range(job, (int64_t)job->pictures->count));
-    else if (has_range &&
-             io_index_scan(job->input, FFMAX(job->params.start, job->params.stop), &index))
-        TRY(check_range(job, index.frames));
+    else if (needs_length(job, has_range))
+        io_index_scan(job->input, IO_ALL_FRAMES, &job->index);
+    else if (has_range)
+        io_index_scan(job->input, FFMAX(job->params.start, job->params.stop), &job->index);
+    TRY(!job->index.is_whole || check_range(job, job->index.frames));
     return !io_path_is_picture(job->output) || choose_still(job, has_range);
 }

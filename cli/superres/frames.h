@@ -5,7 +5,7 @@
 #include "cli/superres/job.h"
 
 // Narrows the job's range to one frame if its output is a picture. Refuses a range outside the clip
-// where that can be seen without decoding.
+// where that can be seen without decoding. Release the job's index even if this fails.
 bool settle_frames(superres_job *job, bool has_range);
 
 // Refuses a range outside a clip of this length.

@@ -31,7 +31,7 @@ typedef struct pipeline {
 static bool open_reader(pipeline *line)
 {
     const superres_job *job = line->job;
-    io_reader_params reading = {job->pictures, .crop = job->crop,
+    io_reader_params reading = {job->pictures, .index = &job->index, .crop = job->crop,
                                 .deinterlace = !job->keeps_fields};
     fov_superres *planner = NULL;
     const bool planned = succeeded(fov_superres_create(line->queue, &job->params, &planner)) &&

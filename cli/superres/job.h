@@ -13,6 +13,7 @@ typedef struct superres_job {
     const char *compare;         // May be NULL.
     const AVCodec *codec;        // May be NULL.
     fov_superres_params params;  // With the scale spelled out.
+    io_index index;              // Of the input, as far as the range needs it.
     io_region crop;              // None if its width is 0.
     bool keeps_fields;
     fov_device *device;
