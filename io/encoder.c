@@ -126,7 +126,7 @@ static bool open_tracks(io_encoder *encoder)
     }
     const io_tracks_params copying = {
         input, params->name, av_rescale_q(encoder->start, params->timing.time_base, AV_TIME_BASE_Q),
-        params->original.lacks_start};
+        params->original.lacks_start, params->original.lacks_end};
     return io_tracks_open(&copying, encoder->muxer, &encoder->tracks);
 }
 
@@ -225,9 +225,7 @@ bool io_encoder_finish(io_encoder *encoder)
     TRY(encode(encoder, NULL));
     const int64_t end = av_rescale_q(encoder->last_pts + encoder->last_duration,
                                      encoder->codec->time_base, AV_TIME_BASE_Q);
-    if (encoder->tracks)
-        TRY(io_tracks_finish(encoder->tracks,
-                             encoder->params.original.lacks_end ? end : INT64_MAX));
+    TRY(!encoder->tracks || io_tracks_finish(encoder->tracks, end));
     TRY(check(encoder, av_write_trailer(encoder->muxer)));
     return check(encoder, avio_closep(&encoder->muxer->pb));
 }

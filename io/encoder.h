@@ -9,7 +9,7 @@ typedef struct io_encoder io_encoder;
 
 // The input of which the frames are an edition.
 typedef struct io_original {
-    const char *path;             // Its sound, subtitles and tags are copied. NULL for none.
+    const char *path;             // All but its video is copied. NULL for none.
     bool lacks_start, lacks_end;  // The frames are a part of it. Time then starts at the first.
 } io_original;
 

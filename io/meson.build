@@ -27,6 +27,7 @@ endif
 io_dep = declare_dependency(
   sources: files(
     'channel.c',
+    'chapters.c',
     'clip.c',
     'codecs.c',
     'convert.c',

@@ -1,5 +1,6 @@
 #include "io/tracks.h"
 
+#include "io/chapters.h"
 #include "io/codecs.h"
 #include "io/demuxer.h"
 #include "io/failure.h"
@@ -30,7 +31,7 @@ struct io_tracks {
 
 static bool check(const io_tracks *tracks, int error)
 {
-    return error >= 0 || FAIL("%s: cannot write the sound or subtitles of %s: %s",
+    return error >= 0 || FAIL("%s: cannot write the sound, subtitles or chapters of %s: %s",
                               tracks->params.output, tracks->params.input, io_log_reason(error));
 }
 
@@ -103,6 +104,29 @@ static bool is_wanted(const AVCodecParameters *codec)
            (codec->codec_type == AVMEDIA_TYPE_AUDIO && codec->sample_rate > 0);
 }
 
+// Such as the fonts of subtitles. Only Matroska holds them, and refuses one that has no name or
+// type.
+static bool add_attachment(const io_tracks *tracks, const AVStream *from)
+{
+    if (from->codecpar->codec_type != AVMEDIA_TYPE_ATTACHMENT ||
+        !av_match_name(tracks->muxer->oformat->name, "matroska") ||
+        !av_dict_get(from->metadata, "filename", NULL, 0) ||
+        !av_dict_get(from->metadata, "mimetype", NULL, 0))
+        return true;
+    AVStream *to = avformat_new_stream(tracks->muxer, NULL);
+    return check(tracks, to ? copy_description(from, to) : AVERROR(ENOMEM)) &&
+           check(tracks, av_dict_copy(&to->metadata, from->metadata, 0));
+}
+
+// The output's length may be INT64_MAX.
+static bool add_chapters(const io_tracks *tracks, int64_t length)
+{
+    const int64_t start =
+        io_demuxer_origin(&tracks->demuxer, AV_TIME_BASE_Q) + tracks->params.start;
+    const int64_t end = length == INT64_MAX ? length : start + length;
+    return check(tracks, io_chapters_copy(tracks->demuxer.format, start, end, tracks->muxer));
+}
+
 bool io_tracks_open(const io_tracks_params *params, AVFormatContext *muxer, io_tracks **tracks)
 {
     io_tracks *created = *tracks = av_mallocz(sizeof *created);
@@ -125,6 +149,10 @@ bool io_tracks_open(const io_tracks_params *params, AVFormatContext *muxer, io_t
         from->discard = created->all[i].to ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
         created->at_end &= !created->all[i].to;
     }
+    for (unsigned i = 0; i < created->count; i++)  // Matroska numbers its tracks before these.
+        TRY(add_attachment(created, input->streams[i]));
+    // A part's end is known only later. Matroska and MP4 take chapters even then.
+    TRY(params->lacks_end || add_chapters(created, INT64_MAX));
     // We give packets in order. The muxer would hold 10 s of frames back for a silent track.
     muxer->max_interleave_delta = AV_TIME_BASE / 5;
     io_log_forget();  // What the trials said is not the cause of a later failure.
@@ -174,7 +202,7 @@ static bool move_to_output_time(io_tracks *tracks, track *of)
     }
     // Only an edit list can hide what comes before 0. Elsewhere it would delay the first frame.
     return time_of(tracks, packet->pts + packet->duration) > -PRIMING &&
-           (!tracks->params.is_cut || io_is_quicktime_family(tracks->muxer->oformat));
+           (!tracks->params.lacks_start || io_is_quicktime_family(tracks->muxer->oformat));
 }
 
 // Damage is left to the video's reader, which knows the frame, and whether it matters.
@@ -222,7 +250,10 @@ bool io_tracks_advance(io_tracks *tracks, int64_t time)
 
 bool io_tracks_finish(io_tracks *tracks, int64_t time)
 {
-    TRY(copy(tracks, time, av_sat_add64(time, DISORDER)));
+    if (tracks->params.lacks_end)
+        TRY(copy(tracks, time, time + DISORDER) && add_chapters(tracks, time));
+    else
+        TRY(copy(tracks, INT64_MAX, INT64_MAX));
     for (const track *each = tracks->all; each < tracks->all + tracks->count; each++)
         if (each->transcoder)
             TRY(check(tracks,

@@ -1,5 +1,5 @@
-// The sound and subtitles of an input, copied into an output in step with its frames. The input is
-// read a second time for them, so they never wait in memory for the video.
+// The sound, subtitles and chapters of an input, copied into an output in step with its frames. The
+// input is read a second time for them, so they never wait in memory for the video.
 #ifndef FOV_IO_TRACKS_H
 #define FOV_IO_TRACKS_H
 
@@ -11,9 +11,9 @@ typedef struct io_tracks io_tracks;
 
 // Times are in AV_TIME_BASE.
 typedef struct io_tracks_params {
-    const char *input, *output;  // Their names, which must outlive the tracks.
-    int64_t start;               // The time in the input that is 0 in the output.
-    bool is_cut;                 // The output lacks the input's first frames.
+    const char *input, *output;   // Their names, which must outlive the tracks.
+    int64_t start;                // The time in the input that is 0 in the output.
+    bool lacks_start, lacks_end;  // The output has only a part of the input's frames.
 } io_tracks_params;
 
 // Adds streams and the file's tags to a muxer that has no header yet. Warns of a track that has to
@@ -26,7 +26,7 @@ void io_tracks_close(io_tracks **tracks);
 // Writes what begins before this time in the output.
 bool io_tracks_advance(io_tracks *tracks, int64_t time);
 
-// The same for the last time, which may be INT64_MAX.
+// Writes the rest, for an output whose last frame ends at this time.
 bool io_tracks_finish(io_tracks *tracks, int64_t time);
 
 #endif

@@ -1,4 +1,4 @@
-"""Sound and subtitles come along, and stay in step with the frames."""
+"""Sound, subtitles and chapters come along, and stay in step with the frames."""
 
 import json
 import subprocess
@@ -99,6 +99,44 @@ def test_all_tracks_and_their_tags_are_kept(command):
     done = command.run("superres", "-q", "--device", "cpu", "in.mkv", "out.mp4", *QUICK)
     assert done.returncode == 0
     assert "subrip subtitle track, which is left out" in done.stderr.decode()
+
+
+CHAPTERS = [("Eins", 0, 1), ("Zwei; ü", 1, 2), ("Drei", 2, 3)]
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "frames", "expected"),
+    [
+        ("in.mkv", "out.mkv", ":", CHAPTERS),
+        ("in.mkv", "out.mp4", ":", CHAPTERS),
+        ("in.mp4", "out.mkv", "25:", [("Zwei; ü", 0, 1), ("Drei", 1, 2)]),
+        ("in.mp4", "out.mp4", "10:40", [("Eins", 0, 0.6), ("Zwei; ü", 0.6, 1.2)]),
+        ("in.mkv", "out.mkv", "10:50", [("Eins", 0, 0.6), ("Zwei; ü", 0.6, 1.6)]),
+    ],
+)
+def test_chapters_are_kept_and_cut_to_the_range(command, source, name, frames, expected):
+    clips.write("plain.mkv", np.zeros((75, 16, 16, 1), np.uint8))
+    text = "".join(
+        f"[CHAPTER]\nTIMEBASE=1/1\nSTART={start}\nEND={end}\ntitle={title}\n"
+        for title, start, end in CHAPTERS
+    )
+    Path("chapters.txt").write_text(";FFMETADATA1\n" + text.replace(";", "\\;"), "utf-8")
+    clips.ffmpeg("-i", "plain.mkv", "-i", "chapters.txt", "-pix_fmt", "yuv420p", source)
+    command.superres(source, name, "--frames", frames, *QUICK)
+    found = ffprobe(name, "-show_chapters")["chapters"]
+    got = [(c["tags"]["title"], float(c["start_time"]), float(c["end_time"])) for c in found]
+    assert got == expected
+
+
+def test_matroska_keeps_the_fonts_of_subtitles(command, clip):
+    Path("words.srt").write_text("1\n00:00:00,000 --> 00:00:00,100\nHello\n")
+    Path("font.ttf").write_bytes(bytes(range(256)))
+    options = "-i words.srt -attach font.ttf -metadata:s:t mimetype=font/ttf -c:v copy"
+    clips.ffmpeg("-i", clip, *options.split(), "in.mkv")
+    command.superres("in.mkv", "out.mkv", *QUICK)
+    clips.ffmpeg("-dump_attachment:t", "kept.ttf", "-i", "out.mkv", "-f", "null", "-")
+    assert Path("kept.ttf").read_bytes() == bytes(range(256))
+    assert len(clips.packets("out.mkv", "s")) == 1
 
 
 def test_time_runs_on_where_two_recordings_are_joined(command):

@@ -260,6 +260,20 @@ def test_sound_that_the_container_cannot_hold_is_encoded_again(name, codec):
     assert np.abs(np.fft.rfft(sound)).argmax() * 5 == 500
 
 
+@pytest.mark.parametrize("output", ["out.mkv", "out.mp4"])
+def test_chapters_and_fonts_are_kept(output):
+    chapter = "[CHAPTER]\nTIMEBASE=1/10\nSTART={}\nEND={}\ntitle={}\n".format
+    Path("chapters").write_text(";FFMETADATA1\n" + chapter(0, 1, "A") + chapter(1, 2, "B"))
+    film("in.mkv", 5, "-i chapters -attach chapters -metadata:s:t mimetype=font/ttf -c:v ffv1")
+    distributed.superres("in.mkv", output, **QUICK)
+    found = json.loads(run(f"ffprobe -v error -of json -show_chapters {output}"))["chapters"]
+    got = [(c["tags"]["title"], float(c["start_time"]), float(c["end_time"])) for c in found]
+    assert got == [("A", 0, 0.1), ("B", 0.1, 0.2)]
+    if output == "out.mkv":
+        ffmpeg("-dump_attachment:t font -i out.mkv -f null -")
+        assert Path("font").read_bytes() == Path("chapters").read_bytes()
+
+
 def test_interlaced_frames_are_made_whole_as_by_ffmpeg():
     woven = grey_film("unmarked.mkv", 100, "32x32")
     ffmpeg("-i unmarked.mkv -vf setfield=bff -c:v ffv1 -level 3 in.mkv")

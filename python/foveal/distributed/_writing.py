@@ -88,7 +88,7 @@ def _stored_format(frame: av.VideoFrame, codec: str) -> str:
 
 
 def join(ranges: Sequence[Path], clip: Clip, file: Path) -> None:
-    """The ranges' frames at the clip's times, with its sound and subtitles."""
+    """The ranges' frames at the clip's times, with its sound, subtitles and chapters."""
     with ExitStack() as stack:
         output = stack.enter_context(av.open(str(file), "w"))
         with open_input(ranges[0]) as first:
@@ -103,6 +103,7 @@ def join(ranges: Sequence[Path], clip: Clip, file: Path) -> None:
             source = stack.enter_context(open_input(clip.files[0]))
             start = Fraction(source.start_time or 0, av.time_base)
             others = _other_packets(source, _add_tracks(source, output), start)
+            _add_chapters(source, output, start)
         frames = _video_packets(ranges, clip, video, start)
         for packet in heapq.merge(frames, others, key=_seconds):
             output.mux_one(packet)
@@ -156,7 +157,19 @@ def _add_tracks(source: InputContainer, output: OutputContainer) -> dict[int, tu
         new.disposition = old.disposition
         new.metadata.update({k: v for k, v in old.metadata.items() if k in ("language", "title")})
         tracks[old.index] = new, is_copy
+    for font in source.streams.attachments if is_matroska else ():
+        if {"filename", "mimetype"} <= font.metadata.keys():
+            output.add_stream_from_template(font)
     return tracks
+
+
+def _add_chapters(source: InputContainer, output: OutputContainer, start: Fraction) -> None:
+    chapters = source.chapters()
+    for chapter in chapters:
+        zero = round(start / (chapter["time_base"] or 1))
+        chapter["start"] = max(chapter["start"] - zero, 0)
+        chapter["end"] = max(chapter["end"] - zero, 0)
+    output.set_chapters(chapters)
 
 
 def _other_packets(
