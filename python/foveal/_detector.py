@@ -1,6 +1,7 @@
 """Finding people, or other rigid objects, with a soft cascade."""
 
 import os
+import stat
 import threading
 from typing import Any, Literal
 
@@ -36,10 +37,11 @@ class Detector:
     def __init__(self, model: str | os.PathLike[str] | None = None, device: str = "auto") -> None:
         if not isinstance(model, str | bytes | os.PathLike | None):
             raise TypeError(f"model: must be a path or None, not {type(model).__name__}")
+        is_file = model is not None and _check_readable(model)
         path = None if model is None else os.fsencode(model)
         self._model, self.threshold, self.object_size = _core.cascade_load(path)
         # A pickle must outlive the file, and a model from XML cannot be encoded again.
-        self._file = b"" if path is None else _read_again(path)
+        self._file = b"" if path is None else _read(path) if is_file else None
         self._device = None if device == "auto" else _core.device_info(device)["name"]
         # By process, because a fork may catch a thread that holds the lock and is half done.
         self._workspaces: dict[int, tuple[threading.Lock, dict[str, object]]] = {}
@@ -103,10 +105,15 @@ class Detector:
         return np.split(boxes, starts), np.split(scores, starts)
 
 
-def _read_again(path: bytes) -> bytes | None:
-    """None for a pipe, which gives its bytes only once."""
-    if not os.path.isfile(path):  # noqa: PTH113 (Importing pathlib takes milliseconds.)
-        return None
+def _check_readable(path: str | os.PathLike[str]) -> bool:
+    """Raises the very kind of OSError. False for a pipe, which gives its bytes only once."""
+    mode = os.stat(path).st_mode  # noqa: PTH116 (Importing pathlib takes milliseconds.)
+    if not stat.S_ISFIFO(mode):
+        open(path, "rb").close()  # noqa: PTH123
+    return stat.S_ISREG(mode)
+
+
+def _read(path: bytes) -> bytes:
     with open(path, "rb") as file:  # noqa: PTH123
         return file.read()
 

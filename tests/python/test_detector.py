@@ -117,7 +117,7 @@ def test_bad_arguments_are_named(arguments, error, text):
 
 
 def test_bad_models_and_devices_are_refused_at_once(red_model):
-    with pytest.raises(OSError, match=r"missing\.fovc: No such file"):
+    with pytest.raises(FileNotFoundError, match=r"missing\.fovc"):
         foveal.Detector("missing.fovc")
     with pytest.raises(TypeError, match="model"):
         foveal.Detector(3)

@@ -134,5 +134,5 @@ def test_other_files_are_refused(load, tmp_path):
         load(b"\x89PNG\r\n" + bytes(99))
     with pytest.raises(OSError, match="over 64 MiB"):
         load(gzip.compress(b" " * 2**20) * 65)
-    with pytest.raises(OSError, match="directory"):
+    with pytest.raises(IsADirectoryError):
         foveal.Detector(tmp_path)
