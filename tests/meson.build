@@ -9,6 +9,7 @@ harness = files(
   'harness/images.c',
   'harness/launch_list.c',
   'harness/nvrtc_device.c',
+  'harness/options.c',
   'harness/process.c',
   'harness/runner.c',
   'harness/scarcity.c',

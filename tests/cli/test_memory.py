@@ -45,7 +45,7 @@ def refuser(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "arguments", ["calc (a>9)*(a&(3|4)) a=in.png -o out.png", "calc mean(a) a=in.png -o out.csv"]
+    "arguments", ["calc a>(3|4) a=in.png -o out.png", "calc mean(a) a=in.png -o out.csv"]
 )
 def test_each_refused_request_for_memory_is_a_failure_that_says_so(command, refuser, arguments):
     clips.write("in.png", clips.scene(1))

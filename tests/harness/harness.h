@@ -20,7 +20,8 @@ typedef struct test_case {
 } test_case;
 
 // NVRTC alone and OpenCL on a CPU take about a second for each kernel variant, so tests give them
-// only enough variants to reach every line. Real GPUs get them all.
+// only enough variants to reach every line. Real GPUs get them all. CI saves more time with
+// --gpu-cases, which samples the cases that a test does not pass over.
 static inline bool wants_few_kernels(const test_case *t)
 {
     return !fov_queue_is_cpu(t->queue) && !t->device->info.is_gpu;

@@ -1,10 +1,8 @@
-// Usage: foveal-tests [--seed N] [--target PART,...] [--depth DEPTH] [--require TARGET]...
-//                     [--share I/N] [--compile-only] [--tight | --sparse] [--list-launches]
-//                     [--gpu-cases N] [--cases CASES] [PART OF A TEST'S NAME,...]
-// A case is written "[TARGET TEST DEPTH ROUND]", as --list-launches prints it.
+// Runs the chosen cases of each test on each target, and is the program's main.
 #include "harness/runner.h"
 
 #include "harness/errand.h"
+#include "harness/options.h"
 
 #include <inttypes.h>
 #include <setjmp.h>
@@ -25,16 +23,6 @@ typedef enum outcome {
     SKIPPED,
     OUTCOMES
 } outcome;
-
-typedef struct options {
-    uint64_t seed;
-    const char *test, *target;
-    const char *depth;
-    const char *cases;            // Or NULL for all.
-    unsigned long share, shares;  // Only every so many cases are run.
-    bool compile_only, list_launches;
-    int gpu_cases;  // Of each test, at most. 0 for all.
-} options;
 
 static test_definition *tests, **last_test = &tests;
 static test_target targets[MAX_TARGETS];
@@ -158,8 +146,10 @@ static bool is_in_sample(const test_definition *test, const test_target *target,
 }
 
 static outcome run_on_target(const test_definition *test, const test_target *target,
-                             const options *chosen)
+                             const test_options *chosen)
 {
+    static const char *const layout_options[] = {
+        [VIEWS_GUARDED] = "", [VIEWS_TIGHT] = " --tight", [VIEWS_SPARSE] = " --sparse"};
     const uint64_t seed = chosen->seed;
     outcome so_far = SKIPPED;
     const int rounds = target->max_rounds ? MIN_OF(target->max_rounds, test->rounds) : test->rounds;
@@ -194,9 +184,9 @@ static outcome run_on_target(const test_definition *test, const test_target *tar
                 printf("skipped %s on %s: %s\n", test->name, target->name, reason);
             if (ended == FAILED)
                 printf("FAILED %s on %s, %s, round %d\n  %s\n  replay with: --seed %" PRIu64
-                       " %s\n",
+                       "%s %s\n",
                        test->name, target->name, fov_depth_name(depth), round, reason, seed,
-                       test->name);
+                       layout_options[chosen->layout], test->name);
             if (ended != PASSED)
                 return ended;
             so_far = PASSED;
@@ -215,7 +205,7 @@ static bool holds_any_part(const char *name, const char *parts)
     }
 }
 
-static void run_tests(const options *chosen, int *tally)
+static void run_tests(const test_options *chosen, int *tally)
 {
     const test_target plain_cpu = {"cpu", fov_cpu_device()};
     for (const test_definition *test = tests; test; test = test->next) {
@@ -251,6 +241,7 @@ int main(int argc, char **argv)
 {
     if (argc == 4 && !strcmp(argv[1], ERRAND_OPTION))
         return run_as_errand(argv[2], argv[3]);
+    const test_options chosen = read_options(argc, argv);
     setvbuf(stdout, NULL, _IOLBF, 0);
     target_count = find_targets(targets, MAX_TARGETS);
     printf("targets:");
@@ -258,41 +249,15 @@ int main(int argc, char **argv)
         printf(" %s", targets[i].name);
     printf("\n");
 
-    options chosen = {1, "", "", "", NULL, 0, 1};
     int tally[OUTCOMES] = {0};
-    for (int i = 1; i < argc; i++) {
-        const bool has_value = i + 1 < argc;
-        if (!strcmp(argv[i], "--seed") && has_value) {
-            chosen.seed = strtoull(argv[++i], NULL, 10);
-        } else if (!strcmp(argv[i], "--target") && has_value) {
-            chosen.target = argv[++i];
-        } else if (!strcmp(argv[i], "--depth") && has_value) {
-            chosen.depth = argv[++i];
-        } else if (!strcmp(argv[i], "--share") && has_value) {
-            char *slash;
-            chosen.share = strtoul(argv[++i], &slash, 10);
-            chosen.shares = MAX_OF(strtoul(slash + (*slash != 0), NULL, 10), 1);
-        } else if (!strcmp(argv[i], "--gpu-cases") && has_value) {
-            chosen.gpu_cases = (int)strtol(argv[++i], NULL, 10);
-        } else if (!strcmp(argv[i], "--compile-only")) {
-            chosen.compile_only = true;
-        } else if (!strcmp(argv[i], "--list-launches")) {
-            chosen.compile_only = chosen.list_launches = true;
-        } else if (!strcmp(argv[i], "--cases") && has_value) {
-            chosen.cases = argv[++i];
-        } else if (!strcmp(argv[i], "--tight")) {
-            lay_out_views(VIEWS_TIGHT, targets, target_count);
-        } else if (!strcmp(argv[i], "--sparse")) {
-            lay_out_views(VIEWS_SPARSE, targets, target_count);
-        } else if (!strcmp(argv[i], "--require") && has_value) {
-            if (!has_target(argv[++i])) {
-                printf("FAILED: there is no %s target\n", argv[i]);
-                tally[FAILED]++;
-            }
-        } else {
-            chosen.test = argv[i];
+    for (int i = 0; i < chosen.required_count; i++) {
+        if (!has_target(chosen.required[i])) {
+            printf("FAILED: there is no %s target\n", chosen.required[i]);
+            tally[FAILED]++;
         }
     }
+    if (chosen.layout != VIEWS_GUARDED)
+        lay_out_views(chosen.layout, targets, target_count);
     for (int i = 0; chosen.compile_only && i < target_count; i++)
         if (!targets[i].isa)
             (chosen.list_launches ? only_list_launches_on : only_compile_on)(&targets[i]);
