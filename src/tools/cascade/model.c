@@ -18,7 +18,7 @@ void *fov_cascade_allocate(size_t count, size_t size)
 {
     void *memory = calloc(MAX_OF(count, 1), size);
     if (!memory)
-        fov_set_error("out of memory for %.1f MB", (double)count * (double)size / 1e6);
+        fov_set_error("out of memory for %.0f bytes", (double)count * (double)size);
     return memory;
 }
 
