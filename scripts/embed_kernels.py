@@ -10,6 +10,9 @@ from pathlib import Path
 INCLUDE = re.compile(r'#include "(.+)"')
 # The host's own headers are behind #if !ON_GPU, and would only make the source longer.
 HOST_ONLY = re.compile(r"^(core|simd)/|_(host|cpu)\.h$")
+# Added here because a kernel without it would race with the one before: see gpu/dialect_cuda.h.
+KERNEL_HEAD = re.compile(r"(?<!#define )\bKERNEL\([^{]*\{")
+FIRST_STATEMENT = " await_earlier_kernel();"
 
 
 def flatten(path: Path, root: Path, seen: set[Path]) -> list[str]:
@@ -39,7 +42,8 @@ def main() -> None:
     inputs: set[Path] = set()
     for kernel in kernels:
         seen: set[Path] = set()
-        text = "\n".join(c_string(line) for line in flatten(kernel, root, seen))
+        source = KERNEL_HEAD.sub(r"\g<0>" + FIRST_STATEMENT, "\n".join(flatten(kernel, root, seen)))
+        text = "\n".join(map(c_string, source.splitlines()))
         code.append(f'const gpu_source fov_{kernel.stem}_source = {{"{kernel.name}",\n{text}}};')
         inputs |= seen
     sources = "".join(f"&fov_{kernel.stem}_source, " for kernel in kernels)

@@ -10,10 +10,14 @@
 typedef struct cuda_state {
     void *context;
     int capability;
+    bool overlaps_launches;
     void *order_event;  // Made at first use. The device's lock guards it.
 } cuda_state;
 
 static cuda_driver cuda;
+static struct {
+    CUDA_LATER_API(LIBRARY_FIELD)
+} later_api;
 static _Thread_local bool context_pushed;
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -72,6 +76,9 @@ static fov_status start_driver(void)
         return FAIL(FOV_ERR_UNAVAILABLE,
                     "the CUDA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES");
     cuda.cuDriverGetVersion(&driver_version);
+    static const char *const later_names[] = {CUDA_LATER_API(LIBRARY_NAME) NULL};
+    if (driver_version >= 12030)  // From then on, a graph can capture launches that overlap.
+        TRY(fov_library_load("libcuda.so.1", later_names, &later_api));
     return fov_nvrtc_find(driver_version / 1000, &nvrtc_version);
 }
 
@@ -112,6 +119,9 @@ static fov_status cuda_open(fov_device *device)
     state->context = context;
     state->capability = 10 * attribute(handle, CU_ATTRIBUTE_CAPABILITY_MAJOR) +
                         attribute(handle, CU_ATTRIBUTE_CAPABILITY_MINOR);
+    // An older NVRTC would compile for an older device, and leave await_earlier_kernel out.
+    state->overlaps_launches =
+        later_api.cuLaunchKernelEx && state->capability >= 90 && nvrtc_version >= 11080;
     snprintf(device->driver, sizeof device->driver, "CUDA %d.%d, NVRTC %d.%d, sm_%d",
              driver_version / 1000, driver_version % 1000 / 10, nvrtc_version / 1000,
              nvrtc_version % 1000 / 10, state->capability);
@@ -240,11 +250,20 @@ static fov_status cuda_launch(fov_device *device, void *stream, void *function,
     void *values[FOV_MAX_KERNEL_ARGS];
     for (int i = 0; i < arg_count; i++)
         values[i] = args[i].buffer ? &args[i].buffer->memory : (void *)args[i].value;
+    static const cuda_launch_attribute overlap = {CU_LAUNCH_MAY_OVERLAP, .value = {1}};
+    const cuda_launch_config config = {{grid->groups[0], grid->groups[1], grid->groups[2]},
+                                       {grid->threads[0], grid->threads[1], 1},
+                                       .stream = stream,
+                                       .attributes = &overlap,
+                                       .attribute_count = 1};
+    const cuda_state *state = device->state;
     TRY(fov_cuda_enter(device));
-    return fov_cuda_leave(cuda.cuLaunchKernel(function, grid->groups[0], grid->groups[1],
-                                              grid->groups[2], grid->threads[0], grid->threads[1],
-                                              1, 0, stream, values, NULL),
-                          "launch a kernel");
+    const int result =
+        state->overlaps_launches
+            ? later_api.cuLaunchKernelEx(&config, function, values, NULL)
+            : cuda.cuLaunchKernel(function, grid->groups[0], grid->groups[1], grid->groups[2],
+                                  grid->threads[0], grid->threads[1], 1, 0, stream, values, NULL);
+    return fov_cuda_leave(result, "launch a kernel");
 }
 
 const fov_backend fov_cuda_backend = {

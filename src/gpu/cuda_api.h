@@ -19,6 +19,7 @@ enum {
     CU_STREAM_NON_BLOCKING = 1,
     CU_EVENT_DISABLE_TIMING = 2,
     CU_CAPTURE_MODE_RELAXED = 2,
+    CU_LAUNCH_MAY_OVERLAP = 6,  // The driver's PROGRAMMATIC_STREAM_SERIALIZATION.
     CU_MEMORY_HOST = 1,
     CU_MEMORY_DEVICE = 2,
 };
@@ -35,7 +36,23 @@ typedef struct cuda_copy_2d {
     size_t row_bytes, rows;
 } cuda_copy_2d;
 
+typedef struct cuda_launch_attribute {
+    int which, padding, value[16];
+} cuda_launch_attribute;
+
+typedef struct cuda_launch_config {
+    unsigned groups[3], threads[3], shared_bytes;
+    void *stream;
+    const cuda_launch_attribute *attributes;
+    unsigned attribute_count;
+} cuda_launch_config;
+
 // clang-format off
+// What drivers before 11.8 lack.
+#define CUDA_LATER_API(X)                                                                          \
+    X(int, cuLaunchKernelEx, (const cuda_launch_config *config, void *function, void **args,       \
+                              void **extra))
+
 #define CUDA_API(X)                                                                                \
     X(int, cuInit, (unsigned flags))                                                               \
     X(int, cuDriverGetVersion, (int *version))                                                     \

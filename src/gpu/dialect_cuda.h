@@ -32,6 +32,18 @@ typedef unsigned long long uint64_t;
 #define groups_z() ((int)gridDim.z)
 #define group_barrier() __syncthreads()
 
+// From Hopper on, a kernel is started while the one before it ends, which hides the gap between
+// them. The compiler may move a load through a restrict pointer above the wait, but not above a
+// branch on the clock that is read after it.
+#if __CUDA_ARCH__ >= 900
+#define await_earlier_kernel()                                                                     \
+    asm volatile("griddepcontrol.wait; griddepcontrol.launch_dependents;" ::: "memory");           \
+    if (clock64() == -1)                                                                           \
+    return
+#else
+#define await_earlier_kernel() (void)0
+#endif
+
 #define add_atomically(pointer, value) atomicAdd(pointer, value)
 #define float_from_bits(bits) __int_as_float(bits)
 #define bits_from_float(value) __float_as_int(value)

@@ -42,6 +42,7 @@ typedef ulong uint64_t;
 #define groups_x() ((int)get_num_groups(0))
 #define groups_y() ((int)get_num_groups(1))
 #define groups_z() ((int)get_num_groups(2))
+#define await_earlier_kernel() (void)0
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 
 #define add_atomically(pointer, value) atomic_add(pointer, value)

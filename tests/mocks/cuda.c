@@ -10,6 +10,7 @@
 
 #define DECLARE(result, name, parameters) MOCK_API result name parameters;
 CUDA_API(DECLARE)
+CUDA_LATER_API(DECLARE)
 
 MOCK_API mock_controls mock = {calloc, free, 13000};
 
@@ -225,6 +226,11 @@ int cuLaunchKernel(void *function, unsigned groups_x, unsigned groups_y, unsigne
     void *room;
     const int result = create(&room, 1);
     return result ? result : destroy(room);
+}
+
+int cuLaunchKernelEx(const cuda_launch_config *config, void *function, void **args, void **extra)
+{
+    return cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, config->stream, args, extra);
 }
 
 // The real NVRTC asks a driver for its cache, and does without.
