@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-from places import to_host
-from timing import Bind, Call, take_turn
+from places import Places, to_host
+from timing import Bind, take_turn
 
 OURS, OURS_NEW = "Foveal", "Foveal, new result"
 CHECKED = -1  # The number of the set whose result is compared.
@@ -109,7 +109,7 @@ def compare(contest: Contest) -> Comparison:
 
 
 def time_in_turns(
-    contenders: dict[str, Contender], wait: Call, rounds: int, known: dict[str, float]
+    contenders: dict[str, Contender], places: Places, rounds: int, known: dict[str, float]
 ) -> dict[str, float]:
     """Seconds a call in each contender's best turn, since other work only ever adds time.
 
@@ -119,7 +119,7 @@ def time_in_turns(
     estimates = dict(known)
     running = [name for name in contenders if name not in known]
     for name in running:
-        estimates[name] = take_turn(contenders[name].bind, wait, math.inf)
+        estimates[name] = take_turn(contenders[name].bind, places, math.inf)
         samples[name] = [estimates[name]] if estimates[name] > 0.01 else []
 
     def goes_on(name: str) -> bool:
@@ -133,17 +133,19 @@ def time_in_turns(
 
     for _, name in itertools.product(range(rounds), running):
         if len(samples[name]) < rounds and goes_on(name):
-            samples[name].append(take_turn(contenders[name].bind, wait, estimates[name]))
+            samples[name].append(take_turn(contenders[name].bind, places, estimates[name]))
             estimates[name] = min(samples[name])
     return {name: min(each) for name, each in samples.items()}
 
 
-def hold(contest: Contest, compared: Comparison, wait: Call, rounds: int, on_cpu: bool) -> Outcome:
+def hold(contest: Contest, compared: Comparison, places: Places, rounds: int) -> Outcome:
     differing, first = compared
     if not rounds:
         return Outcome(differing=differing)
-    known = {name: seconds for name, seconds in first.items() if on_cpu and seconds > LONG_SECONDS}
-    seconds = time_in_turns(contest.contenders, wait, rounds, known)
+    known = {
+        name: seconds for name, seconds in first.items() if places.on_cpu and seconds > LONG_SECONDS
+    }
+    seconds = time_in_turns(contest.contenders, places, rounds, known)
     ours = seconds.pop(OURS)
     ours_new = seconds.pop(OURS_NEW, ours)
     ratios = {

@@ -1,6 +1,7 @@
 """One row after another, in two steps: several jobs can prepare at once, and then time in turns."""
 
 import argparse
+import gc
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -53,6 +54,10 @@ class Job:
     def prepare(self, key: Key) -> Cost:
         """Makes the inputs, compiles every library's kernels and compares the results."""
         self.prepared = None
+        if not self.places.on_cpu:  # The jobs share the device's memory.
+            gc.collect()
+        if self.places.tensors:
+            installed("torch").cuda.empty_cache()
         try:
             contest = self.make_contest(key)
             self.prepared = contest, compare(contest)
@@ -63,7 +68,7 @@ class Job:
 
     def time(self) -> Outcome:
         assert self.prepared
-        return hold(*self.prepared, self.places.wait, self.options.rounds, self.places.on_cpu)
+        return hold(*self.prepared, self.places, self.options.rounds)
 
     def limit_seconds(self, cost: Cost) -> float:
         return limit_seconds(*cost, self.places)

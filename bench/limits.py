@@ -20,8 +20,8 @@ def least_seconds(ways: list[Bind], places: Places) -> float:
     times = []
     for bind in ways:
         bind(0)()
-        seconds = take_turn(bind, places.wait, math.inf)
-        times += [take_turn(bind, places.wait, seconds) for _ in range(3)]
+        seconds = take_turn(bind, places, math.inf)
+        times += [take_turn(bind, places, seconds) for _ in range(3)]
     return min(times)
 
 

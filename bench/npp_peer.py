@@ -17,6 +17,7 @@ from typing import Any
 import torch
 
 PARTS = "al", "dei", "tc", "st", "f", "g", "m", "cc"
+SIZE_ERROR = -6
 
 
 class Size(ctypes.Structure):

@@ -94,12 +94,14 @@ def in_kornia(work: Work, host: Stock, function: Callable[..., Any]) -> Contende
     return Contender(work.binder(host, bind, dst=False), np.asarray, allocates=True)
 
 
-def in_npp(work: Work, tensors: Stock, written: tuple[Any, ...]) -> Contender:
+def in_npp(work: Work, tensors: Stock, written: tuple[Any, ...]) -> Contender | None:
     import npp_peer
 
     timed, checked = (
         work.binder(tensors, partial(npp_peer.bind, written, is_checked=x)) for x in (False, True)
     )
+    if checked(CHECKED)()[0] == npp_peer.SIZE_ERROR:  # It mirrors in place only if sides are even.
+        return None
     return Contender(
         lambda i: partial(npp_peer.result_of, checked(i)) if i == CHECKED else timed(i)
     )

@@ -4,6 +4,8 @@
 
 Each figure is the median of several processes, in milliseconds. NumPy is imported beforehand, and
 a GPU's driver is started beforehand, up to a context. On a GPU a call uploads, blurs and downloads.
+OpenCL shares no context, so its first call includes making one: "context" is what the driver takes
+for one more.
 """
 
 import argparse
@@ -15,7 +17,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-COLUMNS = ("import numpy", "import foveal", "driver", "first call", "second call")
+COLUMNS = ("import numpy", "import foveal", "driver", "context", "first call", "second call")
 
 
 def main() -> None:

@@ -23,7 +23,6 @@ def start_cuda(index: int) -> None:
 
 
 def start_opencl(index: int) -> None:
-    """Foveal makes a context of its own, which counts against it."""
     cl = ctypes.CDLL("libOpenCL.so.1")
     platforms, count = (Handle * 16)(), ctypes.c_uint()
     check(cl.clGetPlatformIDs(16, platforms, ctypes.byref(count)))
@@ -56,6 +55,8 @@ def measure(device: str) -> dict[str, float]:
         step("second call", lambda: foveal.cv.GaussianBlur(image, (5, 5), 0))
         return times
     step("driver", lambda: {"cuda": start_cuda, "opencl": start_opencl}[backend](int(index or 0)))
+    if backend == "opencl":
+        step("context", lambda: start_opencl(int(index or 0)))
     for name in "first call", "second call":
         step(name, lambda: foveal.cv.GaussianBlur(foveal.upload(image, device), (5, 5), 0).numpy())
     return times

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from places import Places
+
 Call = Callable[[], object]
 Bind = Callable[[int], Call]  # Gives the call on the set of inputs that has this number.
 
@@ -44,7 +46,7 @@ def seconds_a_call(calls: list[Call], wait: Call) -> float:
     return (time.perf_counter() - start) / len(calls)
 
 
-def take_turn(bind: Bind, wait: Call, estimate: float) -> float:
+def take_turn(bind: Bind, places: Places, estimate: float) -> float:
     """Seconds a call, from as many as fill a turn.
 
     Short calls get an untimed lead, which wakes their threads and writes back what the last
@@ -53,7 +55,8 @@ def take_turn(bind: Bind, wait: Call, estimate: float) -> float:
     count = max(1, round(TURN_SECONDS / estimate))
     lead = round(LEAD_SECONDS / estimate + 0.2)
     calls = [bind(next(_sets)) for _ in range(lead + count)]
-    let_threads_rest()
+    if places.on_cpu:
+        let_threads_rest()
     for call in calls[:lead]:
         call()
-    return seconds_a_call(calls[lead:], wait)
+    return seconds_a_call(calls[lead:], places.wait)
