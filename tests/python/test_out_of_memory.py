@@ -50,6 +50,8 @@ def error_without(allocation, call, image):
 
 @pytest.mark.parametrize("name", IN_C | IN_PYTHON)
 def test_a_call_raises_memory_error_and_lets_go_of_its_input(name, noise):
+    if name in IN_PYTHON and sys.version_info >= (3, 12):
+        pytest.skip("Python 3.12 frees a function's code when it cannot allocate the function")
     call, image = (IN_C | IN_PYTHON)[name], noise((16, 16, 3))
     call(image)
     references = sys.getrefcount(image)
