@@ -23,17 +23,20 @@ void fov_visit_runs(const fov_views *views, int64_t first, int64_t end, fov_run_
         if (!fov_rows_are_packed(views->of[i]))
             longest = width;
 
+    int64_t index = first / area, y = first % area / width, x = first % width;
     while (first < end) {
-        const int64_t index = first / area, y = first % area / width, x = first % width;
         uint8_t *starts[FOV_MAX_RUN_VIEWS];
         for (int i = 0; i < views->count; i++)
             starts[i] = fov_row(views->of[i], index, y) + x * fov_pixel_bytes(views->of[i]);
-        const int64_t pixels = MIN_OF(longest - first % longest, end - first);
+        const int64_t pixels = MIN_OF(longest - (longest < area ? 0 : y * width) - x, end - first);
         for (int i = 0; longest < area && i < views->count; i++)
             prefetch_later_ends(starts[i], pixels * fov_pixel_bytes(views->of[i]),
                                 views->of[i]->row_stride);
         visit(context, starts, pixels);
         first += pixels;
+        x = 0;
+        if (longest == area || ++y == views->of[0]->height)
+            index++, y = 0;
     }
 }
 

@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 enum {
-    LEAST_BYTES = 1 << 20,  // A smaller result stays in its core's own cache for the next call.
+    LEAST_BYTES = 32 << 10,  // On a smaller result, the fence costs what streaming saves.
     LEAST_CACHE_BYTES = 8 << 20,
     SLOT_BITS = 10,
 };
@@ -15,7 +15,7 @@ typedef struct last_write {
 } last_write;
 
 static last_write last_writes[1 << SLOT_BITS];
-static _Atomic int64_t traffic;  // The clock: bytes that large calls have moved.
+static _Atomic int64_t traffic;  // The clock: bytes that all but the smallest calls have moved.
 
 // Bytes moved since dst was last written, or INT64_MAX if that is not known.
 static int64_t note_write(const fov_image *dst, int64_t bytes)

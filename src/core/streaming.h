@@ -14,8 +14,8 @@ enum {
 };
 
 // For a call that reads and writes this many bytes, dst's among them. True if they overflow the
-// cache, or if dst is large and was not written within the last cacheful of such calls. Ask once
-// for each call.
+// cache, or if dst is not small and was not written within the last cacheful of such calls. Ask
+// once for each call.
 bool fov_streaming_pays(const fov_image *dst, int64_t bytes);
 
 static inline int64_t bytes_to_line(const void *address)

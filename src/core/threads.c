@@ -13,7 +13,7 @@
 
 enum {
     MAX_THREADS = 256,
-    BYTES_PER_TASK = 128 << 10,      // Less than this takes no longer than handing it over.
+    BYTES_PER_TASK = 64 << 10,       // Less than this takes no longer than handing it over.
     BYTES_PER_LATER_TASK = 1 << 20,  // A thread's next task starts cold, so it must be longer.
     TASKS_PER_THREAD = 4,            // Evens out threads that start late or share a core.
     SPIN_NANOSECONDS = 100000,       // Bridges the gap between one call's passes without a sleep.

@@ -1,4 +1,4 @@
-// Results that are written past the caches. Other tests' images are too small for that.
+// Results that are written past the caches.
 #include "core/streaming.h"
 
 #include "harness/harness.h"
@@ -21,7 +21,7 @@ static void pass_more_than_any_cache(void)
 TEST(streaming_is_for_large_results_that_no_cache_holds)
 {
     const fov_image large = host_image((shape){1024, 1024, 1, 1}, FOV_U8);
-    const fov_image small = host_image((shape){1024, 512, 1, 1}, FOV_U8);
+    const fov_image small = host_image((shape){128, 128, 1, 1}, FOV_U8);
     pass_more_than_any_cache();
     REQUIRE(!fov_streaming_pays(&small, 2 * MEGABYTE));
     REQUIRE(fov_streaming_pays(&large, 2 * MEGABYTE));
@@ -52,6 +52,16 @@ static fov_status add_colour(const fov_image *src, const fov_image *dst)
 static fov_status scale(const fov_image *src, const fov_image *dst)
 {
     return fov_convert(NULL, src, 0.3, 2, dst, NULL);
+}
+
+static fov_status threshold(const fov_image *src, const fov_image *dst)
+{
+    return fov_threshold_binary(NULL, src, 50, 200, dst, NULL);
+}
+
+static fov_status multiply(const fov_image *src, const fov_image *dst)
+{
+    return fov_multiply(NULL, src, src, 0.01, dst, NULL);
 }
 
 static fov_status mirror(const fov_image *src, const fov_image *dst)
@@ -114,6 +124,10 @@ static const struct {
 } ways[] = {
     {add_colour, {WIDTH, HEIGHT, 3, 1}, FOV_U8, FOV_U8, WIDTH},
     {scale, {WIDTH, HEIGHT, 1, 1}, FOV_U8, FOV_F32, WIDTH},
+    {threshold, {WIDTH, HEIGHT, 3, 1}, FOV_U8, FOV_U8, WIDTH},
+    {multiply, {WIDTH, HEIGHT, 3, 1}, FOV_U8, FOV_U8, WIDTH},
+    {multiply, {WIDTH, HEIGHT, 3, 1}, FOV_F32, FOV_U8, WIDTH},
+    {multiply, {WIDTH, HEIGHT, 1, 1}, FOV_U8, FOV_F32, WIDTH},
     {mirror, {WIDTH, HEIGHT, 3, 1}, FOV_U8, FOV_U8, WIDTH},
     {transpose, {HEIGHT, WIDTH, 3, 1}, FOV_U8, FOV_U8, WIDTH},
     {pad, {WIDTH - 9, HEIGHT - 9, 3, 1}, FOV_U8, FOV_U8, WIDTH},
