@@ -4,6 +4,7 @@
 #include "core/threads.h"
 #include "gpu/kernel.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,7 @@ typedef struct histogram_job {
     fov_views views;
     int bins, tasks;
     int64_t *counts;
+    pthread_mutex_t lock;  // Of the counts.
     atomic_bool out_of_memory;
 } histogram_job;
 
@@ -35,9 +37,12 @@ static void count_bytes(void *context, uint8_t *const *starts, int64_t pixels)
     const uint8_t *src = starts[0], *mask = task->job->views.count > 1 ? starts[1] : NULL;
     uint32_t *counts = task->counts;
     int64_t at = 0;
-    for (; !mask && at + COPIES <= pixels; at += COPIES)
+    for (; !mask && at + COPIES <= pixels; at += COPIES) {
+        uint32_t words[COPIES / 4];
+        memcpy(words, src + at, sizeof words);
         for (int i = 0; i < COPIES; i++)
-            counts[i * BYTE_BINS + src[at + i]]++;
+            counts[i * BYTE_BINS + (words[i / 4] >> i % 4 * 8 & 255)]++;
+    }
     for (; at < pixels; at++)
         counts[(at & (COPIES - 1)) * BYTE_BINS + src[at]] += !mask || mask[at];
 }
@@ -67,18 +72,17 @@ static void count_part(void *context, int index)
     for (int copy = 1; copy < copies; copy++)
         for (int bin = 0; bin < BYTE_BINS; bin++)
             task.counts[bin] += task.counts[copy * BYTE_BINS + bin];
-    const bool alone = job->tasks == 1;
-    for (int bin = 0; alone && bin < job->bins; bin++)
+    pthread_mutex_lock(&job->lock);
+    for (int bin = 0, bins = job->bins; bin < bins; bin++)
         job->counts[bin] += task.counts[bin];
-    for (int bin = 0; !alone && bin < job->bins; bin++)
-        if (task.counts[bin])
-            add_atomically(&job->counts[bin], task.counts[bin]);
+    pthread_mutex_unlock(&job->lock);
     free(task.counts);
 }
 
 static fov_status count_on_cpu(const fov_image *src, const fov_image *mask, int64_t *counts)
 {
-    histogram_job job = {{mask ? 2 : 1, {src, mask}}, bins_of(src)};
+    histogram_job job = {
+        {mask ? 2 : 1, {src, mask}}, bins_of(src), .lock = PTHREAD_MUTEX_INITIALIZER};
     job.counts = counts;
     // A task must be worth the merging of its bins.
     const int64_t bytes = fov_image_bytes(src), worthwhile = bytes / (64 * (int64_t)job.bins) + 1;

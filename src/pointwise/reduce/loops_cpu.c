@@ -2,19 +2,14 @@
 
 #include "pointwise/reduce/terms.h"
 #include "simd/bytes.h"
-
-enum {
-    CACHE_LINE = 64
-};
+#include "simd/gaps.h"
+#include "simd/traffic.h"
 
 INLINE void fetch_ahead(const term_operands *operands, bool has_b, int64_t offset, size_t bytes)
 {
-    UNROLL
-    for (size_t line = 0; line < bytes; line += CACHE_LINE) {
-        __builtin_prefetch(operands->ahead[0] + offset + line);
-        if (has_b)
-            __builtin_prefetch(operands->ahead[1] + offset + line);
-    }
+    read_ahead(operands->ahead[0], offset, (int64_t)bytes);
+    if (has_b)
+        read_ahead(operands->ahead[1], offset, (int64_t)bytes);
 }
 
 #define FOR_ROWS(at, first, end, width)                                                            \
@@ -63,6 +58,39 @@ INLINE void fetch_ahead(const term_operands *operands, bool has_b, int64_t offse
         sums->integers[0] = (int64_t)peak;                                                         \
     }
 
+// count_bits for each byte.
+INLINE vi count_bits_of_bytes(int term, v_u16 bits)
+{
+    const v_u16 pairs =
+        term == TERM_BITS ? bits - (bits >> 1 & 0x5555) : (bits | bits >> 1) & 0x5555;
+    const v_u16 nibbles = (pairs & 0x3333) + (pairs >> 2 & 0x3333);
+    return (vi)((nibbles + (nibbles >> 4)) & 0x0f0f);
+}
+
+// For terms of u8 that fit a byte and take all channels together.
+INLINE void pool_bytes(int term, bool has_b, column_sums *sums, term_operands in, int64_t count)
+{
+    const uint8_t *a = in.a;
+    v_u64 total = {0};
+    FOR_ROWS (at, 0, count, ROUND) {
+        v_u8 counts = {0};
+        UNROLL
+        for (int i = 0; i < ROUND; i += VECTOR_BYTES) {
+            const vi p = vi_load_bytes(a + at + i),
+                     q = has_b ? vi_load_bytes(in.b + at + i) : vi_set(0);
+            if (term == TERM_MAGNITUDE)
+                total += v_u64_sum_gaps(p, q);
+            else
+                counts += (v_u8)(term == TERM_NON_ZERO ? vi_lesser(FOV_U8, p, vi_set(0x01010101))
+                                                       : count_bits_of_bytes(term, (v_u16)(p ^ q)));
+        }
+        if (term != TERM_MAGNITUDE)
+            total += v_u64_sum_gaps((vi)counts, vi_set(0));
+    }
+    for (int i = 0; i < LANES / 2; i++)
+        sums->integers[i] += (int64_t)total[i];
+}
+
 #define TERM_BODY(depth)                                                                           \
     INLINE void accumulate_##depth(int term, bool has_b, column_sums *sums, term_operands in,      \
                                    int64_t count)                                                  \
@@ -74,6 +102,8 @@ INLINE void fetch_ahead(const term_operands *operands, bool has_b, int64_t offse
             FIND_PEAK(depth)                                                                       \
         else if (adds_reals(term, depth))                                                          \
             ADD_REALS(depth)                                                                       \
+        else if (depth == DEPTH_U8 && term_bytes == 1 && term != TERM_VALUE)                       \
+            pool_bytes(term, has_b, sums, in, count);                                              \
         else if (term_bytes == 1)                                                                  \
             ADD_INTEGERS(depth, int16_t, ROUND, 128)                                               \
         else if (term_bytes == 2 || term == TERM_NON_ZERO)                                         \
@@ -89,17 +119,14 @@ INLINE void fetch_ahead(const term_operands *operands, bool has_b, int64_t offse
         accumulate_##depth(TERM_##term, has_b, sums, *operands, rounds *ROUND);                    \
     }
 
-typedef uint16_t halves __attribute__((vector_size(sizeof(vi))));
-
 // |a - b| of 16-bit elements.
 INLINE vi gaps_of_halves(fov_depth depth, bool has_b, vi a, vi b)
 {
     if (depth == FOV_U16 && !has_b)
         return a;
-    typedef int16_t signed_halves __attribute__((vector_size(sizeof(vi))));
-    const halves below = depth == FOV_U16 ? (halves)((halves)a < (halves)b)
-                                          : (halves)((signed_halves)a < (signed_halves)b);
-    return (vi)((((halves)a - (halves)b) ^ below) - below);
+    const v_u16 below =
+        depth == FOV_U16 ? (v_u16)((v_u16)a < (v_u16)b) : (v_u16)((v_s16)a < (v_s16)b);
+    return (vi)((((v_u16)a - (v_u16)b) ^ below) - below);
 }
 
 // Squares by bytes, which the instruction that multiplies and adds pairs takes without overflow.
@@ -110,8 +137,8 @@ INLINE void add_squares(fov_depth depth, bool has_b, vi a, vi b, vi sums[3])
         a = gaps_of_halves(depth, has_b, a, b);
         b = vi_set(0);
     }
-    const vi low = (vi)(((halves)a & 255) - ((halves)b & 255));
-    const vi high = (vi)(((halves)a >> 8) - ((halves)b >> 8));
+    const vi low = (vi)(((v_u16)a & 255) - ((v_u16)b & 255));
+    const vi high = (vi)(((v_u16)a >> 8) - ((v_u16)b >> 8));
     sums[0] += vi_dot_pairs(low, low);
     sums[1] += vi_dot_pairs(high, high);
     if (depth != FOV_U8)
@@ -160,89 +187,59 @@ POOLED_LOOP(U16, 1)
 POOLED_LOOP(S16, 0)
 POOLED_LOOP(S16, 1)
 
-// Narrows the range of keys of f32 by whole vectors, with the instructions that skip NaN
-// themselves. Gives how many elements it took. If it finds none, no place holds the infinities that
-// it leaves.
-INLINE int range_of_floats(const float *a, const uint8_t *mask, int count, int32_t *low,
-                           int32_t *high)
-{
-    enum {
-        CHAINS = 4
-    };
-    vf least[CHAINS], greatest[CHAINS];
-    for (int k = 0; k < CHAINS; k++)
-        least[k] = vf_set(INFINITY), greatest[k] = vf_set(-INFINITY);
-    int at = 0;
-    for (; at + CHAINS * LANES <= count; at += CHAINS * LANES) {
-        UNROLL
-        for (int k = 0; k < CHAINS; k++) {
-            vf value = vf_load(a + at + k * LANES);
-            if (mask)  // All bits set are a NaN.
-                value =
-                    vf_from_bits(vi_from_bits(value) | (vi_load_u8(mask + at + k * LANES) == 0));
-            least[k] = vf_min(value, least[k]);
-            greatest[k] = vf_max(value, greatest[k]);
-        }
-    }
-    float lows[LANES], highs[LANES];
-    vf_store(lows, vf_min(vf_min(least[0], least[1]), vf_min(least[2], least[3])));
-    vf_store(highs, vf_max(vf_max(greatest[0], greatest[1]), vf_max(greatest[2], greatest[3])));
-    for (int i = 0; i < LANES; i++) {
-        *low = MIN_OF(*low, key_5(lows[i]));
-        *high = MAX_OF(*high, key_5(highs[i]));
-    }
-    return at;
-}
-
 enum {
-    SEARCH_STEP = 256  // Elements that are tested together for a key.
+    SEARCH_STEP = 64  // Elements that are tested together for a value.
 };
 
-// The keys' range comes first, and their places only if they beat what is known.
-#define EXTREMES_LOOP(depth, lowest, highest)                                                      \
-    INLINE bool holds_key_##depth(const TYPE_OF(depth) * a, const uint8_t *mask, int i,            \
-                                  KEY_TYPE(depth) key)                                             \
+// The range comes first, and its ends' places only if they beat what is known. NaN loses every
+// comparison, and no place holds the ends of an empty range.
+#define EXTREMES_LOOP(depth, type, lowest, highest)                                                \
+    INLINE void place_##depth(tally *best, int sign, type value, const type *a,                    \
+                              const uint8_t *mask, int64_t first, int count)                       \
     {                                                                                              \
-        return (key_##depth(a[i]) == key) & (int)has_key_##depth(a[i]) & (!mask || mask[i]);       \
-    }                                                                                              \
-    INLINE void place_##depth(tally *best, int sign, KEY_TYPE(depth) key,                          \
-                              const TYPE_OF(depth) * a, const uint8_t *mask, int64_t first,        \
-                              int count)                                                           \
-    {                                                                                              \
-        if (sign * (int64_t)key <= best->low)                                                      \
+        const int64_t key = sign * (int64_t)key_##depth(value);                                    \
+        if (key <= best->low)                                                                      \
             return;                                                                                \
         int at = 0;                                                                                \
         for (; at + SEARCH_STEP <= count; at += SEARCH_STEP) {                                     \
             KEY_TYPE(depth) found = 0;                                                             \
             for (int i = 0; i < SEARCH_STEP; i++)                                                  \
-                found |= holds_key_##depth(a + at, mask ? mask + at : NULL, i, key);               \
+                found |= (a[at + i] == value) & (!mask || mask[at + i]);                           \
             if (found)                                                                             \
                 break;                                                                             \
         }                                                                                          \
-        while (at < count && !holds_key_##depth(a, mask, at, key))                                 \
+        while (at < count && (a[at] != value || (mask && !mask[at])))                              \
             at++;                                                                                  \
         if (at < count)                                                                            \
-            *best = (tally){sign * (int64_t)key, first + at};                                      \
+            *best = (tally){key, first + at};                                                      \
     }                                                                                              \
-    INLINE void scan_##depth(tally *least, tally *greatest, const TYPE_OF(depth) * a,              \
-                             const uint8_t *mask, int64_t first, int count)                        \
+    INLINE void take_##depth(type *low, type *high, type value, bool is_selected)                  \
     {                                                                                              \
-        typedef KEY_TYPE(depth) key_type;                                                          \
-        key_type low = highest, high = lowest;                                                     \
-        int32_t float_low = INT32_MAX, float_high = INT32_MIN;                                     \
-        const int taken = (depth) == DEPTH_F32 ? range_of_floats((const float *)a, mask, count,    \
-                                                                 &float_low, &float_high)          \
-                                               : 0;                                                \
-        if (taken)                                                                                 \
-            low = (key_type)float_low, high = (key_type)float_high;                                \
-        for (int i = taken; i < count; i++) {                                                      \
-            const key_type key = key_##depth(a[i]);                                                \
-            const key_type kept = (key_type)(0 - (has_key_##depth(a[i]) & (!mask || mask[i])));    \
-            const key_type for_low = (key_type)((key & kept) | ((highest) & ~kept));               \
-            const key_type for_high = (key_type)((key & kept) | ((lowest) & ~kept));               \
-            low = for_low < low ? for_low : low;                                                   \
-            high = for_high > high ? for_high : high;                                              \
+        const type for_low = is_selected ? value : (highest),                                      \
+                   for_high = is_selected ? value : (lowest);                                      \
+        *low = MIN_OF(for_low, *low);                                                              \
+        *high = MAX_OF(for_high, *high);                                                           \
+    }                                                                                              \
+    INLINE void scan_##depth(tally *least, tally *greatest, const type *a, const uint8_t *mask,    \
+                             int64_t first, int count)                                             \
+    {                                                                                              \
+        enum {                                                                                     \
+            WIDTH = MAX_OF(128 / sizeof(type), 32)                                                 \
+        };                                                                                         \
+        type low = highest, high = lowest, lows[WIDTH], highs[WIDTH];                              \
+        for (int i = 0; i < WIDTH; i++)                                                            \
+            lows[i] = low, highs[i] = high;                                                        \
+        int64_t at = 0;                                                                            \
+        for (; count >= WIDTH && at < count; at += WIDTH) {                                        \
+            const int64_t from = MIN_OF(at, count - WIDTH);                                        \
+            read_ahead(a + from, 0, sizeof lows);                                                  \
+            for (int i = 0; i < WIDTH; i++)                                                        \
+                take_##depth(&lows[i], &highs[i], a[from + i], !mask || mask[from + i]);           \
         }                                                                                          \
+        for (; at < count; at++)                                                                   \
+            take_##depth(&low, &high, a[at], !mask || mask[at]);                                   \
+        for (int i = 0; i < WIDTH; i++)                                                            \
+            low = MIN_OF(lows[i], low), high = MAX_OF(highs[i], high);                             \
         place_##depth(least, -1, low, a, mask, first, count);                                      \
         place_##depth(greatest, 1, high, a, mask, first, count);                                   \
     }                                                                                              \
@@ -255,13 +252,13 @@ enum {
             scan_##depth(least, greatest, a, NULL, first, count);                                  \
     }
 
-EXTREMES_LOOP(0, 0, UINT8_MAX)
-EXTREMES_LOOP(1, INT8_MIN, INT8_MAX)
-EXTREMES_LOOP(2, 0, UINT16_MAX)
-EXTREMES_LOOP(3, INT16_MIN, INT16_MAX)
-EXTREMES_LOOP(4, INT32_MIN, INT32_MAX)
-EXTREMES_LOOP(5, INT32_MIN, INT32_MAX)
-EXTREMES_LOOP(6, -INT64_MAX, INT64_MAX)
+EXTREMES_LOOP(0, uint8_t, 0, UINT8_MAX)
+EXTREMES_LOOP(1, int8_t, INT8_MIN, INT8_MAX)
+EXTREMES_LOOP(2, uint16_t, 0, UINT16_MAX)
+EXTREMES_LOOP(3, int16_t, INT16_MIN, INT16_MAX)
+EXTREMES_LOOP(4, int32_t, INT32_MIN, INT32_MAX)
+EXTREMES_LOOP(5, float, -INFINITY, INFINITY)
+EXTREMES_LOOP(6, double, -INFINITY, INFINITY)
 
 #define BLANK_LOOP(bits)                                                                           \
     static void blank_##bits(void *restrict out, const void *in, const uint8_t *mask, int count)   \

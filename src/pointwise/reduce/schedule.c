@@ -1,5 +1,6 @@
-// A reduction on the CPU's threads. An image is cut into parts by the reduced value's shape and
-// depth alone, and their tallies are merged in order, so floats add alike on any number of threads.
+// A reduction on the CPU's threads. Where floats are added, an image is cut into parts by the
+// reduced value's shape and depth alone, and their tallies are merged in order, so the number of
+// threads changes nothing.
 #include "core/threads.h"
 #include "pointwise/reduce/finish.h"
 #include "pointwise/reduce/loops.h"
@@ -8,6 +9,7 @@
 enum {
     MAX_PARTS = 128,
     PART_BYTES = 256 << 10,
+    WHOLE_BYTES = 128 << 10,  // A smaller image has one part.
 };
 
 typedef struct schedule {
@@ -74,20 +76,29 @@ static void reduce_in_parts(schedule *s)
     finish_image(s, s->image, merged);
 }
 
+// Of an image whose inputs have this many bytes.
+static int64_t count_parts(const schedule *s, int64_t bytes)
+{
+    const reduce_job *job = s->job;
+    const int64_t reduced = s->pixels * job->channels * depth_bytes(job->depth);
+    if (order_matters(job))
+        return reduced < WHOLE_BYTES ? 1 : ROUND_UP(reduced / PART_BYTES + 1, 2);
+    return job->dst->batch < 4 * fov_cpu_threads() ? fov_parallel_tasks(bytes) : 1;
+}
+
 fov_status fov_reduce_cpu(const reduce_job *job)
 {
     const fov_image *shape = job->job.shape;
     schedule s;  // Too large to clear.
     s.job = job;
     s.pixels = (int64_t)shape->width * shape->height;
-    s.parts =
-        (int)MIN_OF(s.pixels * job->channels * depth_bytes(job->depth) / PART_BYTES + 1, MAX_PARTS);
     atomic_init(&s.out_of_memory, false);
     fov_strips_plan(&job->job, &s.plan);
 
     int64_t bytes = 0;
     for (int i = 0; i < s.plan.views.count; i++)
         bytes += s.pixels * fov_pixel_bytes(s.plan.views.of[i]);
+    s.parts = (int)MIN_OF(count_parts(&s, bytes), MAX_PARTS);
     if (s.parts == 1) {
         s.tasks = MIN_OF(fov_parallel_tasks(bytes * shape->batch), shape->batch);
         fov_parallel_for(s.tasks, reduce_whole_images, &s);

@@ -10,7 +10,6 @@ enum {
     // Of a, where it is passed over more than once: this stays in the first-level cache.
     PIECE_BYTES = 6 << 10,
     SEARCHED_BYTES = 16 << 10,  // For extremes, which seldom need a second pass.
-    LEAD_BYTES = 2 << 10,       // How far a single pass asks ahead.
 };
 
 typedef struct sink {
@@ -18,6 +17,7 @@ typedef struct sink {
     const reduce_loops *loops;
     term_loop *first_loop, *second_loop;
     int64_t element_bytes, piece_pixels, image_start;
+    bool keeps_order;         // Otherwise rounds may overtake the elements that wait.
     int64_t waiting;          // Elements in `round`.
     const uint8_t *ahead[2];  // Of a and b.
     tally *tallies;
@@ -56,7 +56,7 @@ static void hold_back(sink *s, const uint8_t *a, const uint8_t *b, int64_t count
 static void add_elements(sink *s, const uint8_t *a, const uint8_t *b, int64_t count)
 {
     for (int64_t taken; count > 0; count -= taken) {
-        if (s->waiting || count < ROUND) {
+        if ((s->waiting && s->keeps_order) || count < ROUND) {
             taken = MIN_OF(count, ROUND - s->waiting);
             hold_back(s, a, b, taken);
         } else {
@@ -93,7 +93,7 @@ static void take_piece(sink *s, const uint8_t *a, const uint8_t *b, const uint8_
                                        first * job->channels, (int)count);
         return;
     }
-    const int64_t lead = s->piece_pixels == INT64_MAX ? LEAD_BYTES : count * s->element_bytes;
+    const int64_t lead = s->piece_pixels == INT64_MAX ? 0 : count * s->element_bytes;
     s->ahead[0] = a + lead;
     s->ahead[1] = b + lead;
     if (mask) {
@@ -185,6 +185,7 @@ bool fov_tally_pixels(const reduce_job *job, const strip_plan *plan, int image, 
     s.element_bytes = depth_bytes(job->depth);
     s.piece_pixels = choose_piece(job);
     s.image_start = (int64_t)image * job->job.shape->width * job->job.shape->height;
+    s.keeps_order = order_matters(job);
     s.waiting = 0;
     s.tallies = tallies;
     for (int i = 0; i < TALLIES; i++)
