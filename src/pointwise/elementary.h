@@ -89,16 +89,16 @@
         return (!whole & (x < 0) & (base < ENDLESS)) ? (T)NO_NUMBER : with_sign;                   \
     }
 
-#define TRIGONOMETRY(T, f)                                                                         \
+#define TRIGONOMETRY(T, f, I)                                                                      \
     DEVICE T magnitude_##f(T x, T y)                                                               \
     {                                                                                              \
         /* Scaling by a power of two is exact, and keeps the squares in range. */                  \
         const T size = LIBM_##f(fabs)(x) + LIBM_##f(fabs)(y);                                      \
-        const T up = two_to_##f(BIAS_##f * 3 / 4), down = two_to_##f(-BIAS_##f * 3 / 4);           \
-        const bool huge = size > two_to_##f(BIAS_##f / 3),                                         \
-                   tiny = size < two_to_##f(-BIAS_##f / 3);                                        \
-        const T scale = huge ? down : tiny ? up : 1, a = x * scale, b = y * scale;                 \
-        return LIBM_##f(sqrt)(LIBM_##f(fma)(a, a, b * b)) * (huge ? up : tiny ? down : 1);         \
+        const I huge = -(I)(size > two_to_##f(BIAS_##f / 3)),                                      \
+                tiny = -(I)(size < two_to_##f(-BIAS_##f / 3));                                     \
+        const I power = (tiny & BIAS_##f * 3 / 4) - (huge & BIAS_##f * 3 / 4);                     \
+        const T a = x * two_to_##f(power), b = y * two_to_##f(power);                              \
+        return LIBM_##f(sqrt)(LIBM_##f(fma)(a, a, b * b)) * two_to_##f(-power);                    \
     }                                                                                              \
                                                                                                    \
     DEVICE T phase_##f(T x, T y, T turn)                                                           \
@@ -108,8 +108,7 @@
         const T less = (up > across ? across : up) * scale,                                        \
                 more = (up > across ? up : across) * scale;                                        \
         const bool near_diagonal = (less > more * 0.41421356F) | ((less == more) & (more > 0));    \
-        const T ratio =                                                                            \
-            (near_diagonal ? less - more : less) / (near_diagonal ? less + more : more);           \
+        const T ratio = (less - (near_diagonal ? more : 0)) / (more + (near_diagonal ? less : 0)); \
         const T t = less == more ? 0 : ratio;                                                      \
         T turns = LIBM_##f(fma)(t, atan_series_##f(t * t), near_diagonal ? (T)0.125F : 0);         \
         turns = up > across ? 0.25F - turns : turns;                                               \
@@ -142,10 +141,10 @@
 
 // NOLINTBEGIN(misc-redundant-expression): a NaN is unequal to itself.
 EXPONENTIALS(float, f32, int32_t)
-TRIGONOMETRY(float, f32)
+TRIGONOMETRY(float, f32, int32_t)
 #if HAS_F64
 EXPONENTIALS(double, f64, int64_t)
-TRIGONOMETRY(double, f64)
+TRIGONOMETRY(double, f64, int64_t)
 #endif
 // NOLINTEND(misc-redundant-expression)
 

@@ -3,7 +3,6 @@
 
 #include "pointwise/arithmetic.h"
 #include "pointwise/blocks_cpu.h"
-#include "simd/writer.h"
 
 #define LOOP(name) static void name(void *out, const loop_arguments *arguments, int64_t count)
 
@@ -16,29 +15,35 @@
 #define EACH_SCALE(X) FROM_UP_TO_F32(TO_F32, X)
 #define EACH_CAST(X) FROM_UP_TO_F32(TO_F64, X) TO_F32(6, X)
 
-INLINE void through_floats(fov_depth from, fov_depth to, const step_number *scale, void *out,
-                           const void *in, int64_t count)
+INLINE void through_floats(fov_depth from, fov_depth to, bool scales, void *out,
+                           loop_arguments given, int64_t count)
 {
-    const float alpha = scale ? scale[0].single : 1, beta = scale ? scale[1].single : 0;
-    for (int64_t first = 0; first < count; first += BLOCK) {
-        float block[BLOCK];
-        load_block(from, (const uint8_t *)in + first * depth_bytes(from), block);
-        UNROLL
-        for (int i = 0; scale && i < BLOCK; i += LANES)
-            vf_store(block + i, vf_fma(vf_load(block + i), vf_set(alpha), vf_set(beta)));
-        store_block(to, (uint8_t *)out + first * depth_bytes(to), block);
+    const float alpha = scales ? given.numbers[0].single : 1;
+    const float beta = scales ? given.numbers[1].single : 0;
+    FOR_EACH_BLOCK (first, count) {
+        any_block room;
+        const float *block =
+            as_floats(from, find_block(depth_bytes(from), given.in[0], first), &room);
+        UNROLL_BLOCK
+        for (int i = 0; scales && i < BLOCK; i += LANES)
+            vf_store(room.floats + i, vf_fma(vf_load(block + i), vf_set(alpha), vf_set(beta)));
+        write_floats(to, given.streams, (uint8_t *)out + first * depth_bytes(to),
+                     scales ? room.floats : block);
     }
 }
 
 #define CAST_LOOP(to, from)                                                                        \
     LOOP(cast_##from##_to_##to)                                                                    \
     {                                                                                              \
-        const TYPE_OF(from) *in = arguments->in[0];                                                \
+        const loop_arguments given = *arguments;                                                   \
         if ((from == FOV_F32 && to != FOV_F64) || (to == FOV_F32 && from != FOV_F64))              \
-            through_floats(from, to, NULL, out, in, count);                                        \
+            through_floats(from, to, false, out, given, count);                                    \
         else                                                                                       \
-            FOR_BLOCKS (i, count)                                                                  \
-                ((TYPE_OF(to) *)out)[i] = CAST(from, to, in[i]);                                   \
+            FOR_EACH_BLOCK (first, count) {                                                        \
+                const TYPE_OF(from) *in = find_block(sizeof *in, given.in[0], first);              \
+                WRITE_BLOCK(TYPE_OF(to), given.streams, (TYPE_OF(to) *)out + first, i,             \
+                            CAST(from, to, in[i]))                                                 \
+            }                                                                                      \
     }
 EACH_CAST(CAST_LOOP)
 CAST_LOOP(5, 7)
@@ -47,8 +52,7 @@ CAST_LOOP(7, 5)
 #define SCALE_LOOP(to, from)                                                                       \
     LOOP(scale_##from##_to_##to)                                                                   \
     {                                                                                              \
-        const step_number scale[] = {arguments->numbers[0], arguments->numbers[1]};                \
-        through_floats(from, to, scale, out, arguments->in[0], count);                             \
+        through_floats(from, to, true, out, *arguments, count);                                    \
     }
 EACH_SCALE(SCALE_LOOP)
 
@@ -131,13 +135,21 @@ INLINE void spread_to_three(uint8_t *out, const uint8_t *in, int size, int64_t c
 }
 
 #define LOOPS_OF_SIZE(bits)                                                                        \
+    INLINE uint##bits##_t either_##bits(bool condition, uint##bits##_t if_set,                     \
+                                        uint##bits##_t otherwise)                                  \
+    {                                                                                              \
+        return condition ? if_set : otherwise;                                                     \
+    }                                                                                              \
     LOOP(select_##bits)                                                                            \
     {                                                                                              \
-        const uint8_t *mask = arguments->in[0];                                                    \
-        const uint##bits##_t *chosen = arguments->in[1], *otherwise = arguments->in[2];            \
-        FOR_BLOCKS (i, count) {                                                                    \
-            const uint##bits##_t if_set = chosen[i], if_clear = otherwise[i];                      \
-            ((uint##bits##_t *)out)[i] = mask[i] ? if_set : if_clear;                              \
+        const loop_arguments given = *arguments;                                                   \
+        typedef uint##bits##_t word;                                                               \
+        FOR_EACH_BLOCK (first, count) {                                                            \
+            const uint8_t *mask = find_block(1, given.in[0], first);                               \
+            const word *chosen = find_block(sizeof(word), given.in[1], first);                     \
+            const word *otherwise = find_block(sizeof(word), given.in[2], first);                  \
+            WRITE_BLOCK(word, given.streams, (word *)out + first, i,                               \
+                        either_##bits(mask[i], chosen[i], otherwise[i]))                           \
         }                                                                                          \
     }                                                                                              \
     LOOP(spread_##bits)                                                                            \

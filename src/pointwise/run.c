@@ -44,13 +44,6 @@ bool fov_ignores_channels(const fov_program *program)
     return true;
 }
 
-void fov_mark_operands(const fov_program *program, bool *marked)
-{
-    for (int i = program->outline.step_count - 1; i >= 0; i--)
-        for (int k = 0; marked[i] && k < program->steps[i].operand_count; k++)
-            marked[program->steps[i].operands[k]] = true;
-}
-
 static fov_status check_inputs(const program_job *job, const char *const *names)
 {
     const program_outline *outline = &job->program->outline;

@@ -33,9 +33,6 @@ fov_views fov_job_views(const program_job *job);
 // True if every element is computed alike and by itself, so channels need not be told apart.
 bool fov_ignores_channels(const fov_program *program);
 
-// Marks the steps that the marked ones need, in an array with an entry for each.
-void fov_mark_operands(const fov_program *program, bool *marked);
-
 fov_status fov_store_cpu(const program_job *job);
 fov_status fov_store_gpu(fov_queue *queue, const program_job *job);
 

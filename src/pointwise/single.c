@@ -149,9 +149,13 @@ static fov_status apply_both(fov_queue *queue, const operation_index rows[2],
     fov_single_start(&call, queue);
     TRY(read_operands(&call, &fov_operation_rows[rows[0]], images, outputs.images[0], values,
                       &channels));
+    // The longer work is the second's. It goes first, so that a CPU reads the images meanwhile.
+    fov_value results[2];
+    for (int i = 1; i >= 0; i--)
+        results[i] = fov_build_apply(&call.b, &fov_operation_rows[rows[i]], values, &turn,
+                                     outputs.images[i]->depth, channels > 1);
     for (int i = 0; i < 2; i++)
-        fov_build_output(&call.b, fov_build_apply(&call.b, &fov_operation_rows[rows[i]], values,
-                                                  &turn, outputs.images[i]->depth, channels > 1));
+        fov_build_output(&call.b, results[i]);
     TRY(call.b.status);
     return fov_run_program(queue, &call.program, (named_images){call.inputs, call.names}, outputs);
 }

@@ -12,6 +12,7 @@ typedef struct strip_state {
     strip_sink *sink;
     void *context;
     int64_t next_pixel;
+    loop_arguments arguments;  // Of a lone step.
 } strip_state;
 
 static uint8_t *slot_of(const strip_state *state, int index)
@@ -32,20 +33,28 @@ static void fill_constant(const strip_state *state, int index, int64_t units)
         memcpy(slot + filled, slot, MIN_OF(filled, bytes - filled));
 }
 
-static void compute(const strip_plan *plan, int index, const void *const *values, void *out,
-                    int64_t units)
+// All but the operands that are steps.
+static loop_arguments arguments_of(const strip_plan *plan, const strip_step *planned)
 {
     const fov_program *program = plan->job->program;
-    const step *s = &program->steps[index];
-    loop_arguments arguments = {.numbers = program->numbers + s->first_number,
-                                .channels = program->outline.channels};
-    for (int k = 0; k < s->operand_count; k++)
-        arguments.in[k] = values[s->operands[k]];
-    if (s->kind == STEP_LOOKUP) {
-        arguments.in[1] = fov_row(plan->job->inputs[s->which], 0, 0);
-        arguments.channels = plan->job->inputs[s->which]->channels;
+    loop_arguments arguments = {.numbers = program->numbers + planned->step.first_number,
+                                .channels = program->outline.channels,
+                                .byte_operands = planned->byte_operands,
+                                .byte_result = planned->byte_result};
+    if (planned->step.kind == STEP_LOOKUP) {
+        const fov_image *table = plan->job->inputs[planned->step.which];
+        arguments.in[1] = fov_row(table, 0, 0);
+        arguments.channels = table->channels;
     }
-    plan->steps[index].loop(out, &arguments, units * plan->steps[index].per_unit);
+    return arguments;
+}
+
+static void put(const strip_plan *plan, uint8_t *to, const uint8_t *from, int64_t bytes)
+{
+    if (plan->streams)
+        plan->moves->stream(to, from, bytes);
+    else
+        memcpy(to, from, (size_t)bytes);
 }
 
 // Fills up the last block with zeros, as stray bytes could be slow subnormals.
@@ -75,8 +84,13 @@ static void run_strip(strip_state *state, const strip *at)
         uint8_t *in_view =
             planned->view < 0 ? NULL : at->starts[planned->view] + at->first * planned->unit_bytes;
         if (planned->loop) {
-            value = in_view && whole ? in_view : value;
-            compute(plan, i, values, value, ROUND_UP(at->count, BLOCK));
+            const bool is_direct = in_view && whole && !(plan->streams && bytes_to_line(in_view));
+            value = is_direct ? in_view : value;
+            loop_arguments arguments = arguments_of(plan, planned);
+            arguments.streams = is_direct && plan->streams;
+            for (int k = 0; k < planned->step.operand_count; k++)
+                arguments.in[k] = values[planned->step.operands[k]];
+            planned->loop(value, &arguments, ROUND_UP(at->count, BLOCK) * planned->per_unit);
         } else if (in_view) {
             value = at->count % BLOCK == 0 && !planned->copied_in
                         ? in_view
@@ -93,28 +107,27 @@ static void run_strip(strip_state *state, const strip *at)
         if (!plan->job->outputs)
             continue;
         uint8_t *to = at->starts[plan->views.count - outline->output_count + i] + first * bytes;
-        if (plan->streams)
-            ISA_PICK(fov_moving_loops)->stream(to, results[i], at->wanted * bytes);
-        else if (results[i] != to)
-            memcpy(to, results[i], (size_t)(at->wanted * bytes));
+        if (results[i] != to)
+            put(plan, to, results[i], at->wanted * bytes);
     }
     if (!plan->job->outputs)
         state->sink(state->context, results, state->next_pixel + first, at->wanted);
 }
 
-// How many units bring the first output to the start of a cache line. 0 if none can.
+// How many units bring the first output to the start of a cache line, if it needs that and any can.
 static int64_t units_to_align(const strip_plan *plan, uint8_t *const *starts)
 {
     const program_outline *outline = &plan->job->program->outline;
-    return steps_to_line(starts[plan->views.count - outline->output_count],
-                         plan->steps[outline->outputs[0]].unit_bytes);
+    return plan->streams ? steps_to_line(starts[plan->views.count - outline->output_count],
+                                         plan->steps[outline->outputs[0]].unit_bytes)
+                         : 0;
 }
 
 static void run_strips(void *context, uint8_t *const *starts, int64_t pixels)
 {
     strip_state *state = context;
     const int64_t units = pixels * state->plan->units_in_pixel;
-    const int64_t head = state->plan->streams ? units_to_align(state->plan, starts) : 0;
+    const int64_t head = units_to_align(state->plan, starts);
     for (int64_t done = 0, count; done < units; done += count) {
         count = MIN_OF(units - done, done < head ? head : state->plan->strip_units);
         if (count > BLOCK)
@@ -123,6 +136,52 @@ static void run_strips(void *context, uint8_t *const *starts, int64_t pixels)
         const int64_t first = MIN_OF(done, units - computed);
         run_strip(state, &(strip){starts, first, computed, done - first, count});
     }
+    state->next_pixel += pixels;
+}
+
+static inline void run_lone_step(strip_state *state, uint8_t *const *starts, int64_t first,
+                                 int64_t units, void *out)
+{
+    const strip_step *steps = state->plan->steps, *lone = state->plan->lone;
+    for (int k = 0; k < lone->step.operand_count; k++) {
+        const strip_step *input = &steps[lone->step.operands[k]];
+        state->arguments.in[k] = starts[input->view] + first * input->unit_bytes;
+    }
+    state->arguments.streams = state->plan->streams && out != state->scratch;
+    lone->loop(out, &state->arguments, units * lone->per_unit);
+}
+
+// The whole blocks go straight to the output, and the two ends through the scratch.
+static void run_through(void *context, uint8_t *const *starts, int64_t pixels)
+{
+    strip_state *state = context;
+    const strip_plan *plan = state->plan;
+    const int64_t units = pixels * plan->units_in_pixel, size = plan->lone->unit_bytes;
+    const int64_t head = units_to_align(plan, starts), tail = (units - head) % BLOCK;
+    uint8_t *out = starts[plan->lone->view];
+    if (units < BLOCK || (plan->streams && bytes_to_line(out + head * size))) {
+        run_strips(context, starts, pixels);
+        return;
+    }
+    if (head) {
+        run_lone_step(state, starts, 0, BLOCK, state->scratch);
+        put(plan, out, state->scratch, head * size);
+    }
+    run_lone_step(state, starts, head, units - head - tail, out + head * size);
+    if (tail) {
+        run_lone_step(state, starts, units - BLOCK, BLOCK, state->scratch);
+        put(plan, out + (units - tail) * size, state->scratch + (BLOCK - tail) * size, tail * size);
+    }
+}
+
+static void pass_to_sink(void *context, uint8_t *const *starts, int64_t pixels)
+{
+    strip_state *state = context;
+    const program_outline *outline = &state->plan->job->program->outline;
+    const void *values[FOV_PROGRAM_MAX_OUTPUTS];
+    for (int i = 0; i < outline->output_count; i++)
+        values[i] = starts[state->plan->steps[outline->outputs[i]].view];
+    state->sink(state->context, values, state->next_pixel, pixels);
     state->next_pixel += pixels;
 }
 
@@ -141,9 +200,15 @@ bool fov_strips_run(const strip_plan *plan, int64_t first, int64_t end, strip_si
     for (int i = 0; i < program->outline.step_count; i++)
         if (plan->steps[i].needed && program->steps[i].kind == STEP_CONSTANT)
             fill_constant(&state, i, units);
-    fov_visit_runs(&plan->views, first, end, run_strips, &state);
+    if (plan->lone)
+        state.arguments = arguments_of(plan, plan->lone);
+    fov_visit_runs(&plan->views, first, end,
+                   plan->lone         ? run_through
+                   : plan->only_reads ? pass_to_sink
+                                      : run_strips,
+                   &state);
     if (plan->streams)
-        ISA_PICK(fov_moving_loops)->fence();
+        plan->moves->fence();
     if (scratch != on_stack)
         free(scratch);
     return true;

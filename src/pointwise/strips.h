@@ -9,9 +9,12 @@
 #define SCRATCH_BYTES (48 << 10)  // On the stack. Only very wide pixels need more.
 
 typedef struct strip_step {
-    step_loop *loop;     // NULL for an input, a constant, or a step that nothing needs.
-    int32_t unit_bytes;  // Of its result.
-    int32_t per_unit;    // What its loop counts, in one unit.
+    step step;              // The program's, with the casts that its loop does itself taken in.
+    step_loop *loop;        // NULL for an input, a constant, or a step that nothing needs.
+    int32_t unit_bytes;     // Of its result.
+    int32_t per_unit;       // What its loop counts, in one unit.
+    uint8_t byte_operands;  // This and the next are as in loop_arguments.
+    bool byte_result;
     uint8_t slot;
     int8_t view;  // Of an input, or of the output that the step writes straight to. -1 otherwise.
     bool needed;
@@ -24,7 +27,10 @@ typedef struct strip_plan {
     int units_in_pixel;  // A unit is a pixel, or an element if channels need not be told apart.
     int64_t strip_units;
     int slot_bytes;
-    bool streams;  // Outputs are written past the caches.
+    const moving_loops *moves;
+    const strip_step *lone;  // The only step, if it goes straight from inputs to the output.
+    bool only_reads;         // The sink takes inputs as they are.
+    bool streams;            // Outputs are written past the caches.
     size_t scratch_bytes;
     strip_step steps[FOV_PROGRAM_MAX_STEPS];
 } strip_plan;
