@@ -215,20 +215,21 @@ INLINE vi vi_widen(vi plane, int size, int part)
 {
     if (size == 4)
         return plane;
-    const vi low = part ? lanes_at(plane, vi_count_from(part * size * PIECES) % LANES) : plane;
+    if (size == 2)
+        return part ? ON_BOTH(unpackhi_epi16, plane, vi_set(0))
+                    : ON_BOTH(unpacklo_epi16, plane, vi_set(0));
+    const vi low = part ? lanes_at(plane, vi_count_from(part * PIECES) % LANES) : plane;
 #if defined(FOV_FOR_AVX512)
-    return (vi)(size == 1 ? _mm512_cvtepu8_epi32(_mm512_castsi512_si128((__m512i)low))
-                          : _mm512_cvtepu16_epi32(_mm512_castsi512_si256((__m512i)low)));
+    return (vi)_mm512_cvtepu8_epi32(_mm512_castsi512_si128((__m512i)low));
 #else
-    return (vi)(size == 1 ? _mm256_cvtepu8_epi32(_mm256_castsi256_si128((__m256i)low))
-                          : _mm256_cvtepu16_epi32(_mm256_castsi256_si128((__m256i)low)));
+    return (vi)_mm256_cvtepu8_epi32(_mm256_castsi256_si128((__m256i)low));
 #endif
 }
 
 INLINE vi vi_narrow(const vi *parts, int size)
 {
     return size == 4   ? parts[0]
-           : size == 2 ? transpose_units(ON_BOTH(packus_epi32, parts[0], parts[1]), 2, PIECES)
+           : size == 2 ? ON_BOTH(packus_epi32, parts[0], parts[1])
                        : vi_pack_u8(parts);
 }
 

@@ -3,7 +3,7 @@
 //
 //   pixel_format_of(channels, reversed)  reversed: the first and third channels trade places
 //   vi_load_pixels(format, from, planes)
-//   vi_store_pixels(format, to, planes)  saturates; a fourth channel becomes 255
+//   vi_store_pixels(format, to, planes, may_overrun)  saturates; a fourth channel becomes 255
 //
 // The same pixels unsorted, four to a piece, as vi_pick_bytes wants them:
 //
@@ -73,11 +73,11 @@ INLINE void vi_store_quads(int channels, uint8_t *to, vi value, bool may_overrun
     (void)may_overrun;
     _mm512_mask_storeu_epi32(to, 0x0fff, (__m512i)lanes_at(value, lane + lane / 3));
 #elif defined(FOV_FOR_AVX2)
-    const __m256i joined = (__m256i)lanes_at(value, (vi){0, 1, 2, 4, 5, 6});
     if (may_overrun) {
-        _mm256_storeu_si256((void *)to, joined);
+        vi_store_pieces(to, (const int32_t[]){0, 12}, value);
         return;
     }
+    const __m256i joined = (__m256i)lanes_at(value, (vi){0, 1, 2, 4, 5, 6});
     _mm_storeu_si128((void *)to, _mm256_castsi256_si128(joined));
     _mm_storel_epi64((void *)(to + 16), _mm256_extracti128_si256(joined, 1));
 #else
@@ -135,10 +135,11 @@ INLINE void vi_load_pixels(const pixel_format *format, const uint8_t *from, vi p
         planes[c] = vi_pick_bytes(quads, format->picks[c]);
 }
 
-INLINE void vi_store_pixels(const pixel_format *format, uint8_t *to, const vi planes[3])
+INLINE void vi_store_pixels(const pixel_format *format, uint8_t *to, const vi planes[3],
+                            bool may_overrun)
 {
     const vi bytes = pack_in_pieces(planes[0], planes[1], planes[2], vi_set(255));
-    vi_store_quads(format->channels, to, vi_pick_bytes(bytes, format->places), false);
+    vi_store_quads(format->channels, to, vi_pick_bytes(bytes, format->places), may_overrun);
 }
 
 #else
@@ -155,8 +156,10 @@ INLINE void vi_load_pixels(const pixel_format *format, const uint8_t *from, vi p
     planes[2] = words >> 8 * (2 - format->first) & 255;
 }
 
-INLINE void vi_store_pixels(const pixel_format *format, uint8_t *to, const vi planes[3])
+INLINE void vi_store_pixels(const pixel_format *format, uint8_t *to, const vi planes[3],
+                            bool may_overrun)
 {
+    (void)may_overrun;
     vi bytes[3];
     FOR_PLANES (c, 3)
         bytes[c] = vi_min(vi_max(planes[c], vi_set(0)), vi_set(255));

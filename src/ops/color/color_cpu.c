@@ -7,12 +7,10 @@
 
 #include <stdalign.h>
 
-enum {
-    WIDEST_PIXEL = 16
-};
-
 typedef struct color_job color_job;
-typedef void color_loop(const color_job *job, const uint8_t *in, uint8_t *out, int64_t pixels);
+// For whole blocks. If it streams, `out` starts a line.
+typedef void color_loop(const color_job *job, const uint8_t *in, uint8_t *out, int64_t pixels,
+                        bool streams);
 
 struct color_job {
     const color_plan *plan;
@@ -20,7 +18,7 @@ struct color_job {
     color_tables tables;
     pixel_format src_format, dst_format;
     vi reordering;
-    int64_t strip_pixels;
+    int64_t src_pixel, dst_pixel;  // In bytes.
     bool streams;
 };
 
@@ -39,9 +37,9 @@ INLINE void reorder_bytes(int from, int to, const color_job *job, const uint8_t 
 {
     const vi picks = job->reordering;
     for (int64_t x = 0; x < pixels; x += 4 * LANES) {
-        read_ahead(in + x * from, 4 * LANES * from);
+        read_ahead(in + x * from, LEAD, 4 * LANES * from);
         if (!job->streams && to > from)
-            read_ahead(out + x * to, 4 * LANES * to);
+            read_ahead(out + x * to, LEAD, 4 * LANES * to);
         vi moved[4];
         FOR_PLANES (part, 4)
             moved[part] = vi_pick_bytes(vi_load_quads(from, in + (x + part * LANES) * from), picks);
@@ -63,9 +61,9 @@ INLINE void reorder(fov_depth depth, int from, int to, const color_job *job, con
     const bool mostly_writes = to > from && !job->streams;
     for (int64_t at = 0; at < pixels * size; at += (int64_t)sizeof(vi)) {
         vi planes[4] = {[3] = vi_set(depth == FOV_F32 ? OPAQUE(depth) : -1)};
-        read_ahead(in + at * from, from * (int)sizeof(vi));
+        read_ahead(in + at * from, LEAD, from * (int)sizeof(vi));
         if (mostly_writes)
-            read_ahead(out + at * to, to * (int)sizeof(vi));
+            read_ahead(out + at * to, LEAD, to * (int)sizeof(vi));
         vi_load_channels(in + at * from, from, size, planes);
         if (from == 1)
             planes[1] = planes[2] = planes[0];
@@ -100,12 +98,33 @@ INLINE void convert_bytes(int method, const color_job *job, const uint8_t *in, u
     for (int64_t x = 0; x < pixels; x += count * LANES) {
         vi block[MOST_VECTORS][3];
         FOR_VECTORS (i, count) {
-            read_ahead(in + (x + i * LANES) * src.channels, 1);
+            read_ahead(in + (x + i * LANES) * src.channels, LEAD, 1);
             vi_load_pixels(&src, in + (x + i * LANES) * src.channels, block[i]);
         }
         convert_pixels(method, FOV_U8, block, count, &recipe, tables);
         FOR_VECTORS (i, count)
-            vi_store_pixels(&dst, out + (x + i * LANES) * dst.channels, block[i]);
+            vi_store_pixels(&dst, out + (x + i * LANES) * dst.channels, block[i], false);
+    }
+}
+
+// From three channels to three. A store that may overrun is much quicker, and in place it must
+// wait until the next pixels are read.
+INLINE void convert_triples(int method, const color_job *job, const uint8_t *in, uint8_t *out,
+                            int64_t pixels)
+{
+    const color_recipe recipe = job->plan->recipe;
+    pixel_format src = job->src_format, dst = job->dst_format;
+    src.channels = dst.channels = 3;
+    for (int64_t x = 0; x < pixels; x += 4 * LANES) {
+        vi p[4][3];
+        read_ahead(in + 3 * x, LEAD, 3 * 4 * LANES);
+        FOR_PLANES (i, 4) {
+            vi_load_pixels(&src, in + 3 * (x + i * LANES), p[i]);
+            convert_ints(method, true, p[i], &recipe, job->tables);
+            if (i > 0)
+                vi_store_pixels(&dst, out + 3 * (x + (i - 1) * LANES), p[i - 1], true);
+        }
+        vi_store_pixels(&dst, out + 3 * (x + 3 * LANES), p[3], false);
     }
 }
 
@@ -117,7 +136,7 @@ INLINE void bytes_to_gray(int channels, const color_job *job, const uint8_t *in,
     src.channels = channels;
     for (int64_t x = 0; x < pixels; x += 4 * LANES) {
         vi p[3], grays[4];
-        read_ahead(in + x * channels, 4 * LANES * channels);
+        read_ahead(in + x * channels, LEAD, 4 * LANES * channels);
         FOR_PLANES (part, 4) {
             vi_load_pixels(&src, in + (x + part * LANES) * channels, p);
             convert_ints(METHOD_GRAY, true, p, &recipe, job->tables);
@@ -131,7 +150,7 @@ INLINE void bytes_to_gray(int channels, const color_job *job, const uint8_t *in,
 INLINE void load_wide(int size, const pixel_format *format, const uint8_t *from, vi (*parts)[3])
 {
     vi planes[4];
-    read_ahead(from, 4 * (int)sizeof(vi));
+    read_ahead(from, LEAD, 4 * (int)sizeof(vi));
     if (format->channels == 3)
         vi_load_channels(from, 3, size, planes);
     else
@@ -164,16 +183,21 @@ INLINE void convert_wide(int method, fov_depth depth, const color_job *job, cons
     const color_recipe recipe = job->plan->recipe;
     const color_tables tables = job->tables;
     const pixel_format src = job->src_format, dst = job->dst_format;
-    const int size = (int)depth_bytes(depth), count = vectors_for(method), parts = 4 / size;
+    const int size = (int)depth_bytes(depth), count = vectors_for(method);
+    // A hue is one long chain of steps, so two vectors share the wait.
+    const int chains = method >= METHOD_TO_HSV && count == 1 ? 2 : 1, parts = chains * 4 / size;
     for (int64_t x = 0; x < pixels; x += count * parts * LANES) {
         vi block[MOST_VECTORS][3];
-        FOR_VECTORS (i, count)
-            load_wide(size, &src, in + (x + i * LANES) * size * src.channels, block + i);
+        FOR_PLANES (k, chains)
+            FOR_VECTORS (i, count)
+                load_wide(size, &src, in + (x + (k + i) * LANES) * size * src.channels,
+                          block + k + i);
         FOR_PLANES (part, parts)
             convert_pixels(method, depth, block + part, count, &recipe, tables);
-        FOR_VECTORS (i, count)
-            store_wide(size, method == METHOD_GRAY, &dst,
-                       out + (x + i * LANES) * size * dst.channels, block + i);
+        FOR_PLANES (k, chains)
+            FOR_VECTORS (i, count)
+                store_wide(size, method == METHOD_GRAY, &dst,
+                           out + (x + (k + i) * LANES) * size * dst.channels, block + k + i);
     }
 }
 
@@ -188,13 +212,16 @@ INLINE void convert_wide(int method, fov_depth depth, const color_job *job, cons
     X(TO_LAB, depth) X(FROM_LAB, depth) X(TO_LUV, depth) X(FROM_LUV, depth) X(GRID, depth)
 #define EACH_LOOP(X) ALL_METHODS(X, U8) LINEAR_METHODS(X, U16) ALL_METHODS(X, F32)
 
-INLINE void loop(int method, fov_depth depth, const color_job *job, const uint8_t *in, uint8_t *out,
-                 int64_t pixels)
+INLINE void convert(int method, fov_depth depth, const color_job *job, const uint8_t *in,
+                    uint8_t *out, int64_t pixels)
 {
     if (method == METHOD_REORDER)
         reorder_any(depth, job, in, out, pixels);
     else if (depth != FOV_U8)
         convert_wide(method, depth, job, in, out, pixels);
+    else if (method != METHOD_GRAY && vectors_for(method) == 1 &&
+             job->src_pixel + job->dst_pixel == 6 && PICKS_ARE_FAST)
+        convert_triples(method, job, in, out, pixels);
     else if (method != METHOD_GRAY)
         convert_bytes(method, job, in, out, pixels);
     else if (job->src_format.channels == 3)
@@ -203,94 +230,73 @@ INLINE void loop(int method, fov_depth depth, const color_job *job, const uint8_
         bytes_to_gray(4, job, in, out, pixels);
 }
 
+INLINE void loop(int method, fov_depth depth, const color_job job, const uint8_t *in, uint8_t *out,
+                 int64_t pixels, bool streams)
+{
+    alignas(LINE_BYTES) uint8_t room[STRIP_PIXELS * WIDEST_PIXEL];
+    streams &= CAN_STREAM;
+    const int64_t most = streams ? STRIP_PIXELS / depth_bytes(depth) : pixels;
+    for (int64_t x = 0; x < pixels; x += most) {
+        const int64_t count = MIN_OF(most, pixels - x);
+        convert(method, depth, &job, in + x * job.src_pixel, streams ? room : out, count);
+        if (streams)
+            copy_lines(out + x * job.dst_pixel, room, count * job.dst_pixel, true);
+    }
+}
+
 #define DEFINE_LOOP(method, depth)                                                                 \
     static void loop_##method##_##depth(const color_job *job, const uint8_t *in, uint8_t *out,     \
-                                        int64_t pixels)                                            \
+                                        int64_t pixels, bool streams)                              \
     {                                                                                              \
-        loop(METHOD_##method, FOV_##depth, job, in, out, pixels);                                  \
+        loop(METHOD_##method, FOV_##depth, *job, in, out, pixels, streams);                        \
     }
 EACH_LOOP(DEFINE_LOOP)
 
 #define LOOP_ENTRY(method, depth) [METHOD_##method][FOV_##depth] = loop_##method##_##depth,
 static color_loop *const loops[][FOV_F32 + 1] = {EACH_LOOP(LOOP_ENTRY)};
 
-// `out` has room for whole blocks.
-static void convert_strip(const color_job *job, const uint8_t *in, uint8_t *out, int64_t pixels)
-{
-    const int64_t whole = pixels / BLOCK * BLOCK, src_pixel = fov_pixel_bytes(job->plan->src);
-    if (whole)
-        job->loop(job, in, out, whole);
-    if (whole < pixels) {
-        alignas(LINE_BYTES) uint8_t last[BLOCK * WIDEST_PIXEL];
-        const int64_t bytes = (pixels - whole) * src_pixel;
-        memcpy(last, in + whole * src_pixel, (size_t)bytes);
-        memset(last + bytes, 0, (size_t)(BLOCK * src_pixel - bytes));
-        job->loop(job, last, out + whole * fov_pixel_bytes(job->plan->dst), BLOCK);
-    }
-}
-
-typedef struct color_part {
-    const color_job *job;
-    line_writer writer;
-} color_part;
-
-static void convert_through_writer(color_part *part, const uint8_t *in, uint8_t *out,
-                                   int64_t pixels)
-{
-    const color_job *job = part->job;
-    const int64_t src_pixel = fov_pixel_bytes(job->plan->src);
-    const int64_t dst_pixel = fov_pixel_bytes(job->plan->dst);
-    writer_seek(&part->writer, out);
-    for (int64_t x = 0; x < pixels; x += job->strip_pixels) {
-        const int64_t count = MIN_OF(job->strip_pixels, pixels - x);
-        convert_strip(job, in + x * src_pixel, writer_room(&part->writer), count);
-        writer_advance(&part->writer, count * dst_pixel);
-    }
-}
-
-// Less than a block, at one end of a run of `length`. A block that overlaps the rest is quickest.
-static void convert_end(color_part *part, uint8_t *const *starts, int64_t first, int64_t count,
+// Less than a block, at one end of a run of `length`. Where it can, it is part of a block of the
+// run.
+static void convert_end(const color_job *job, uint8_t *const *starts, int64_t first, int64_t count,
                         int64_t length)
 {
-    const color_job *job = part->job;
-    const bool may_overlap = length >= BLOCK && starts[0] != starts[1];
-    const int64_t x = may_overlap ? MIN_OF(first, length - BLOCK) : first;
-    const uint8_t *in = starts[0] + x * fov_pixel_bytes(job->plan->src);
-    uint8_t *out = starts[1] + x * fov_pixel_bytes(job->plan->dst);
-    if (may_overlap)
-        job->loop(job, in, out, BLOCK);
+    alignas(LINE_BYTES) uint8_t copy[BLOCK * WIDEST_PIXEL], room[BLOCK * WIDEST_PIXEL];
+    const int64_t x = length < BLOCK ? first : MIN_OF(first, length - BLOCK);
+    const uint8_t *in = starts[0] + x * job->src_pixel;
+    if (length < BLOCK) {
+        memset(copy + count * job->src_pixel, 0, (size_t)((BLOCK - count) * job->src_pixel));
+        in = memcpy(copy, in, (size_t)(count * job->src_pixel));
+    }
+    job->loop(job, in, room, BLOCK, false);
+    uint8_t *out = starts[1] + first * job->dst_pixel;
+    if (job->streams)
+        stream_bytes(out, room + (first - x) * job->dst_pixel, count * job->dst_pixel);
     else
-        convert_through_writer(part, in, out, count);
+        memcpy(out, room + (first - x) * job->dst_pixel, (size_t)(count * job->dst_pixel));
 }
 
 static void convert_run(void *context, uint8_t *const *starts, int64_t pixels)
 {
-    color_part *part = context;
-    const color_job *job = part->job;
-    if (job->streams) {
-        convert_through_writer(part, starts[0], starts[1], pixels);
-        return;
-    }
-    // In a long run, stores that cross no cache line are worth a short start.
-    const int64_t dst_pixel = fov_pixel_bytes(job->plan->dst);
-    const int64_t head = pixels > 8 * job->strip_pixels ? steps_to_line(starts[1], dst_pixel) : 0;
+    const color_job *job = context;
+    // In a long run, even plain stores that cross no cache line are worth a short start.
+    const bool aligns = pixels >= (job->streams ? 4 : 128) * BLOCK;
+    const int64_t head = aligns ? steps_to_line(starts[1], job->dst_pixel) : 0;
     const int64_t body = (pixels - head) / BLOCK * BLOCK;
+    uint8_t *out = starts[1] + head * job->dst_pixel;
     if (head)
-        convert_end(part, starts, 0, head, pixels);
-    if (body)
-        job->loop(job, starts[0] + head * fov_pixel_bytes(job->plan->src),
-                  starts[1] + head * dst_pixel, body);
+        convert_end(job, starts, 0, head, pixels);
+    job->loop(job, starts[0] + head * job->src_pixel, out, body,
+              job->streams && !bytes_to_line(out));
     if (head + body < pixels)
-        convert_end(part, starts, head + body, pixels - head - body, pixels);
+        convert_end(job, starts, head + body, pixels - head - body, pixels);
 }
 
 static void convert_part(void *context, int64_t first, int64_t end)
 {
     const color_job *job = context;
-    alignas(LINE_BYTES) uint8_t buffer[STRIP_BYTES + WRITER_SLACK];
-    color_part part = {job, {buffer, job->streams}};
-    fov_visit_runs(VIEWS(job->plan->src, job->plan->dst), first, end, convert_run, &part);
-    writer_finish(&part.writer);
+    fov_visit_runs(VIEWS(job->plan->src, job->plan->dst), first, end, convert_run, context);
+    if (job->streams)
+        vi_stream_fence();
 }
 
 void ISA_SYMBOL(fov_color_cpu)(const color_plan *plan)
@@ -303,7 +309,8 @@ void ISA_SYMBOL(fov_color_cpu)(const color_plan *plan)
                      pixel_format_of(src->channels, plan->reverses_src),
                      pixel_format_of(dst->channels, plan->reverses_dst),
                      picks_between(src->channels, dst->channels, plan->reverses_src),
-                     STRIP_BYTES / fov_pixel_bytes(dst) / BLOCK * BLOCK,
+                     fov_pixel_bytes(src),
+                     fov_pixel_bytes(dst),
                      fov_streaming_pays(dst, fov_image_bytes(src) + fov_image_bytes(dst)) &&
                          !fov_same_elements(src, dst)};
     fov_parallel_pixels(VIEWS(src, dst), convert_part, &job);
