@@ -70,11 +70,6 @@ DEVICE int clamp_int(int value, int low, int high)
     return value < low ? low : value > high ? high : value;
 }
 
-DEVICE float clamp_float(float value, float low, float high)
-{
-    return value > low ? (value < high ? value : high) : low;
-}
-
 // NaN becomes `low`, so a clamped position is always safe to read at.
 DEVICE vf vf_clamp(vf value, float low, float high)
 {
