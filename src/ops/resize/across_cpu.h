@@ -92,13 +92,14 @@ typedef struct row_pair {
 } row_pair;
 
 typedef struct piece_range {
-    row_pair rows;
+    const row_pair *rows;
     int first, end;
 } piece_range;
 
 // Takes the pieces by value, so that the compiler knows that no store changes them.
 INLINE void sum_range(pass kind, row_pieces pieces, piece_range range)
 {
+    const row_pair rows = *range.rows;
     const int each = kind.of_words ? 1 : PIECES;
     const int64_t stride = LANES * (kind.method == METHOD_PICK ? 1 : 1 + (int64_t)kind.steps);
     const int32_t *lanes = pieces.lanes + range.first / each * stride;
@@ -106,14 +107,13 @@ INLINE void sum_range(pass kind, row_pieces pieces, piece_range range)
         const int32_t *from = pieces.from + piece;
         vi sums[2];
         for (int k = 0; k < kind.rows; k++) {
-            __builtin_prefetch(range.rows.next[k] + from[0], 0, 2);
+            __builtin_prefetch(rows.next[k] + from[0], 0, 2);
             if (LANES > 8 && (kind.two_vectors || !kind.of_words))
-                __builtin_prefetch(range.rows.next[k] + (kind.of_words ? from[0] + 64 : from[2]), 0,
-                                   2);
-            sums[k] = sum_vector(kind, &pieces, range.rows.in[k], from, lanes);
+                __builtin_prefetch(rows.next[k] + (kind.of_words ? from[0] + 64 : from[2]), 0, 2);
+            sums[k] = sum_vector(kind, &pieces, rows.in[k], from, lanes);
         }
         for (int k = 0; k < kind.rows; k++)
-            store_vector(kind, &pieces, range.rows.out[k], piece, sums[k]);
+            store_vector(kind, &pieces, rows.out[k], piece, sums[k]);
     }
 }
 
@@ -123,7 +123,7 @@ INLINE void sum_range_in_steps(pass kind, int steps, bool paired, const row_piec
     kind.steps = steps;
     kind.pairs_steps = paired;
     kind.rows = 2;
-    if (range->rows.count == 2) {
+    if (range->rows->count == 2) {
         sum_range(kind, *pieces, *range);
     } else {
         kind.rows = 1;
@@ -134,11 +134,12 @@ INLINE void sum_range_in_steps(pass kind, int steps, bool paired, const row_piec
 INLINE void sum_range_in_any_steps(pass kind, const row_pieces *pieces, const piece_range *range)
 {
     const int steps = pieces->steps;
-    if (pieces->pairs_steps && steps == 2)
+    const bool pairs = pieces->pairs_steps && (kind.of_words || kind.method != METHOD_FLOAT);
+    if (pairs && steps == 2)
         sum_range_in_steps(kind, 2, true, pieces, range);
-    else if (pieces->pairs_steps && steps == 4)
+    else if (pairs && steps == 4)
         sum_range_in_steps(kind, 4, true, pieces, range);
-    else if (pieces->pairs_steps)
+    else if (pairs)
         sum_range_in_steps(kind, steps, true, pieces, range);
     else if (steps == 2)
         sum_range_in_steps(kind, 2, false, pieces, range);
@@ -150,8 +151,6 @@ INLINE void sum_range_in_any_steps(pass kind, const row_pieces *pieces, const pi
 
 static void sum_range_by(int method, const row_pieces *pieces, const piece_range *range)
 {
-    if (range->first == range->end)
-        return;
     if (method == METHOD_PICK && !pieces->of_words)
         sum_range((pass){METHOD_PICK, 1, .rows = 1}, *pieces, *range);
     else if (method == METHOD_PICK && pieces->two_vectors)
@@ -164,6 +163,8 @@ static void sum_range_by(int method, const row_pieces *pieces, const piece_range
         sum_range_in_steps((pass){METHOD_LINEAR}, 2, false, pieces, range);
     else if (method == METHOD_FIXED)
         sum_range_in_any_steps((pass){METHOD_FIXED}, pieces, range);
+    else if (!pieces->of_words)
+        sum_range_in_any_steps((pass){METHOD_FLOAT}, pieces, range);
     else if (pieces->two_vectors)
         sum_range_in_any_steps((pass){METHOD_FLOAT, 0, true, true}, pieces, range);
     else
@@ -199,26 +200,30 @@ static void add_margins(const row_pieces *pieces, const uint8_t *row, uint8_t *c
 }
 
 // Each copy has room for a row and its margins. Up to a vector's bytes past an `out` are written.
-static void sum_across(const resize_plan *plan, const row_pieces *pieces, row_pair rows,
+static void sum_across(const resize_plan *plan, const row_pieces *pieces, row_pair *rows,
                        uint8_t *const *copies)
 {
-    const int tail = pieces->tail_start;
-    piece_range inner = {rows, pieces->inner_first, pieces->inner_end};
-    for (int k = 0; k < rows.count; k++) {
-        if (plan->method == METHOD_FLOAT && plan->src.depth != FOV_F32) {
-            widen(plan->src.depth, rows.in[k], plan->src.width * plan->src.channels,
-                  (float *)copies[k]);
-            inner.rows.in[k] = inner.rows.next[k] = rows.next[k] = copies[k];
-        } else {
-            memcpy(copies[k], rows.in[k], (size_t)pieces->head_end);
-            memcpy(copies[k] + tail, rows.in[k] + tail, (size_t)(pieces->row_bytes - tail));
+    const bool widens = plan->method == METHOD_FLOAT && plan->src.depth != FOV_F32;
+    const int tail = pieces->tail_start, first = pieces->inner_first, end = pieces->inner_end;
+    const uint8_t *in[2];
+    for (int k = 0; k < rows->count; k++) {
+        in[k] = rows->in[k];
+        if (widens) {
+            widen(plan->src.depth, in[k], plan->src.width * plan->src.channels, (float *)copies[k]);
+            rows->next[k] = copies[k];
+        } else if (first > 0 || end < pieces->count) {
+            memcpy(copies[k], in[k], (size_t)pieces->head_end);
+            memcpy(copies[k] + tail, in[k] + tail, (size_t)(pieces->row_bytes - tail));
         }
-        add_margins(pieces, inner.rows.in[k], copies[k]);
-        rows.in[k] = copies[k];
+        add_margins(pieces, widens ? copies[k] : in[k], copies[k]);
     }
-    sum_range_by(plan->method, pieces, &(piece_range){rows, 0, inner.first});
-    sum_range_by(plan->method, pieces, &inner);
-    sum_range_by(plan->method, pieces, &(piece_range){rows, inner.end, pieces->count});
+    const int ends[] = {0, first, end, pieces->count};
+    for (int part = 0; part < 3; part++) {
+        for (int k = 0; k < rows->count; k++)
+            rows->in[k] = part == 1 && !widens ? in[k] : copies[k];
+        if (ends[part] < ends[part + 1])
+            sum_range_by(plan->method, pieces, &(piece_range){rows, ends[part], ends[part + 1]});
+    }
 }
 
 #endif

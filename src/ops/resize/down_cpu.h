@@ -54,11 +54,34 @@ INLINE vf sum_floats(int taps, row_sources in, int i)
     return sum;
 }
 
+// Elements of whole blocks, with which the row starts.
+INLINE int whole_elements(resize_shape shape, int y)
+{
+    return y < shape.whole_height ? shape.whole_width * shape.channels : 0;
+}
+
+// For a row's ends, and blocks that are cut short.
+INLINE void sum_few(fov_depth depth, int taps, resize_shape shape, row_sources in, int first,
+                    int end, uint8_t *restrict out)
+{
+    for (int i = first; i < end; i += LANES) {
+        const int count = MIN_OF(LANES, end - i);
+        const vf sums = sum_floats(taps, in, i);
+        _Alignas(vf) float values[LANES];
+        vf_store(values, WHOLE_FINISH(sums, shape));
+        for (int lane = MAX_OF(whole_elements(shape, in.y) - i, 0); lane < count; lane++)
+            values[lane] = FLOAT_FINISH(sums[lane], shape, (i + lane) / shape.channels, in.y);
+        _Alignas(vf) uint8_t stored[sizeof(vf)];
+        vf_store_as(depth, stored, vf_load(values));
+        memcpy(out + i * depth_bytes(depth), stored, (size_t)(count * depth_bytes(depth)));
+    }
+}
+
 INLINE void sum_down_f32(fov_depth depth, int taps, resize_shape shape, row_sources in,
                          bool streams, uint8_t *restrict out)
 {
     const int length = shape.dst_width * shape.channels;
-    const int whole = in.y < shape.whole_height ? shape.whole_width * shape.channels : 0;
+    const int whole = whole_elements(shape, in.y);
     const void *rows[MOST_FIXED_TAPS];
     float weights[MOST_FIXED_TAPS];
     if (__builtin_constant_p(taps) && taps <= MOST_FIXED_TAPS) {  // No store can change these.
@@ -71,34 +94,23 @@ INLINE void sum_down_f32(fov_depth depth, int taps, resize_shape shape, row_sour
 
     int i = 0;
     if (depth == FOV_F32 && streams && whole >= WIDEST_VECTOR) {
-        const int head = (int)(bytes_to_line(out) / 4);
-        for (; i < head; i += LANES)
-            vf_store((float *)out + i, WHOLE_FINISH(sum_floats(taps, in, i), shape));
-        for (i = head; i + LANES <= whole; i += LANES)
+        // A plain store into a line that is streamed would wait for memory.
+        i = (int)(bytes_to_line(out) / 4);
+        sum_few(depth, taps, shape, in, 0, i, out);
+        for (const int end = whole - (whole - i) % (LINE_BYTES / 4); i < end; i += LANES)
             vi_stream((int32_t *)out + i,
                       vi_from_bits(WHOLE_FINISH(sum_floats(taps, in, i), shape)));
     }
     for (; i + LANES <= whole; i += LANES)
         vf_store_as(depth, out + i * depth_bytes(depth),
                     WHOLE_FINISH(sum_floats(taps, in, i), shape));
-
-    // The tail, and blocks that are cut short.
-    for (; i < length; i += LANES) {
-        _Alignas(vf) float values[LANES];
-        vf_store(values, sum_floats(taps, in, i));
-        const int count = MIN_OF(LANES, length - i);
-        for (int lane = 0; lane < count; lane++)
-            values[lane] = FLOAT_FINISH(values[lane], shape, (i + lane) / shape.channels, in.y);
-        _Alignas(vf) uint8_t stored[sizeof(vf)];
-        vf_store_as(depth, stored, vf_load(values));
-        memcpy(out + i * depth_bytes(depth), stored, (size_t)(count * depth_bytes(depth)));
-    }
+    sum_few(depth, taps, shape, in, i, length, out);
 }
 
 static void sum_down_f64(resize_shape shape, row_sources in, double *restrict out)
 {
     const int length = shape.dst_width * shape.channels;
-    const int whole = in.y < shape.whole_height ? shape.whole_width * shape.channels : 0;
+    const int whole = whole_elements(shape, in.y);
     memset(out, 0, (size_t)length * sizeof *out);
     for (int tap = 0; tap < shape.taps_y; tap++)
         for (int i = 0; i < length; i++)
@@ -109,21 +121,13 @@ static void sum_down_f64(resize_shape shape, row_sources in, double *restrict ou
         out[i] = FLOAT_FINISH(out[i], shape, i / shape.channels, in.y);
 }
 
-static void copy_row(const uint8_t *row, int64_t bytes, bool streams, uint8_t *restrict out)
+static void sum_down(const resize_plan *plan, const row_sources *sources, bool streams,
+                     uint8_t *restrict out)
 {
-    if (streams)
-        stream_bytes(out, row, bytes);
-    else
-        memcpy(out, row, (size_t)bytes);
-}
-
-static void sum_down(const resize_plan *plan, row_sources in, bool streams, uint8_t *restrict out)
-{
+    const row_sources in = {sources->rows, sources->weights, sources->y};
     const resize_shape shape = plan->shape;
     const int length = shape.dst_width * shape.channels, taps = shape.taps_y;
-    if (plan->method == METHOD_PICK)
-        copy_row(in.rows[0], length * depth_bytes(plan->src.depth), streams, out);
-    else if (plan->method == METHOD_LINEAR)
+    if (plan->method == METHOD_LINEAR)
         sum_down_linear(in, length, out);
     else if (plan->method == METHOD_FIXED && taps == 4)
         sum_down_fixed(4, in, length, out);

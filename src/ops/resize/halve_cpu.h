@@ -5,6 +5,15 @@
 #include "ops/resize/rows.h"
 #include "simd/channels.h"
 #include "simd/permute.h"
+#include "simd/traffic.h"
+
+// The hardware's prefetcher loses its way between two rows, so each asks for the one two below.
+INLINE void read_next_rows(const void *upper, const void *lower, int64_t bytes)
+{
+    const int64_t lead = 2 * ((const uint8_t *)lower - (const uint8_t *)upper) - READ_AHEAD;
+    read_ahead(upper, lead, bytes);
+    read_ahead(lower, lead, bytes);
+}
 
 // Gives how many pixels it made.
 INLINE int halve_grey(const uint8_t *upper, const uint8_t *lower, int width, uint8_t *out)
@@ -13,6 +22,7 @@ INLINE int halve_grey(const uint8_t *upper, const uint8_t *lower, int width, uin
     int x = 0;
     for (; x + (int)sizeof(vi) <= width; x += (int)sizeof(vi)) {
         vi means[2], bytes[2];
+        read_next_rows(upper + 2 * x, lower + 2 * x, 2 * sizeof(vi));
         for (int part = 0; part < 2; part++) {
             const pairs a = ((const pairs *)(upper + 2 * x))[part];
             const pairs b = ((const pairs *)(lower + 2 * x))[part];
@@ -41,6 +51,7 @@ INLINE int halve_vectors(int channels, const uint8_t *upper, const uint8_t *lowe
 
     int i = 0;
     for (; i + to[PIECES - 1] + PIECE_BYTES <= length; i += PIECES * per_piece) {
+        read_next_rows(upper + 2 * i, lower + 2 * i, 1);
         const vi a = vi_load_pieces(upper + 2 * i, from), b = vi_load_pieces(lower + 2 * i, from);
         const vi sums = vi_pick_bytes(a, lefts) + vi_pick_bytes(a, rights) +
                         vi_pick_bytes(b, lefts) + vi_pick_bytes(b, rights);
@@ -70,18 +81,17 @@ INLINE int halve_float_vectors(int channels, const float *upper, const float *lo
                                float *restrict out)
 {
     const int per_vector = LANES / channels * channels;
-    const vi lane = vi_count_from(0), used = lane < per_vector;
-    const vi lefts = (2 * lane - lane % channels) & used, rights = (lefts + channels) & used;
+    const vi lane = vi_count_from(0), lefts = (2 * lane - lane % channels) & (lane < per_vector);
     int i = 0;
-    for (; i + LANES <= length; i += per_vector) {
-        const vi a = vi_from_bits(vf_load(upper + 2 * i)),
-                 b = vi_from_bits(vf_load(upper + 2 * i + LANES));
-        const vi c = vi_from_bits(vf_load(lower + 2 * i)),
-                 d = vi_from_bits(vf_load(lower + 2 * i + LANES));
-        vf_store(out + i, HALVE_FLOATS(vf_from_bits(vi_permute_two(a, b, lefts)),
-                                       vf_from_bits(vi_permute_two(a, b, rights)),
-                                       vf_from_bits(vi_permute_two(c, d, lefts)),
-                                       vf_from_bits(vi_permute_two(c, d, rights))));
+    for (; 2 * (i + LANES) + channels <= 2 * length; i += per_vector) {
+        vi means[2];  // Of the block that starts at each element.
+        read_next_rows(upper + 2 * i, lower + 2 * i, 2 * sizeof(vi));
+        FOR_PLANES (part, 2) {
+            const float *a = upper + 2 * i + part * LANES, *b = lower + 2 * i + part * LANES;
+            means[part] = vi_from_bits(
+                HALVE_FLOATS(vf_load(a), vf_load(a + channels), vf_load(b), vf_load(b + channels)));
+        }
+        vf_store(out + i, vf_from_bits(vi_permute_two(means[0], means[1], lefts)));
     }
     return i;
 }

@@ -9,6 +9,7 @@ typedef struct unit_layout {
     int taps_per_step;
     int window_bytes;
     int lanes, pieces_per_vector;
+    bool of_words;
 } unit_layout;
 
 static unit_layout layout_of(const resize_plan *plan, int lanes)
@@ -17,15 +18,13 @@ static unit_layout layout_of(const resize_plan *plan, int lanes)
     const int pieces = lanes / PIECE_LANES;
     if (plan->method == METHOD_PICK && pixel % 4)
         return (unit_layout){pixel, PIECE_BYTES, 1, 1, 1, PIECE_BYTES, lanes, pieces};
-    if (plan->method == METHOD_PICK || plan->method == METHOD_FLOAT)
-        return (unit_layout){plan->method == METHOD_PICK ? pixel / 4 : channels,
-                             lanes,
-                             4,
-                             4,
-                             1,
-                             8 * lanes,
-                             lanes,
-                             1};
+    // Where a pixel about fills a piece, loading pieces is quicker than picking across a vector.
+    if (plan->method == METHOD_FLOAT && channels >= 3 && 4 * lanes < WIDEST_VECTOR)
+        return (unit_layout){channels, PIECE_LANES, 4, 4, 1, PIECE_BYTES, lanes, pieces};
+    if (plan->method == METHOD_PICK || plan->method == METHOD_FLOAT) {
+        const int words = plan->method == METHOD_PICK ? pixel / 4 : channels;
+        return (unit_layout){words, lanes, 4, 4, 1, 8 * lanes, lanes, 1, true};
+    }
     const int sum_bytes = plan->method == METHOD_LINEAR ? 2 : 4;
     const int taps = channels + PIECE_LANES <= PIECE_BYTES ? 2 : 1;
     return (unit_layout){channels, PIECE_LANES, 1, sum_bytes, taps, PIECE_BYTES, lanes, pieces};
@@ -81,7 +80,7 @@ static void cut(unit_layout units, cuts *row)
 // prefer windows of one vector, unless that leaves many lanes empty.
 static void cut_narrowly(unit_layout *units, cuts *row)
 {
-    if (units->input_bytes == 4 && 4 * units->lanes < WIDEST_VECTOR) {
+    if (units->of_words && 4 * units->lanes < WIDEST_VECTOR) {
         unit_layout narrow = *units;
         narrow.window_bytes /= 2;
         cut(narrow, row);
@@ -114,7 +113,8 @@ static void set_picks(const resize_plan *plan, unit_layout units, const int32_t 
 {
     if (units.input_bytes == 4) {
         for (int i = 0; i < count; i++)
-            picks[i] = (places[i] - from) / 4;
+            picks[i] = units.of_words ? (places[i] - from) / 4
+                                      : (places[i] - from) * 0x01010101 + 0x03020100;
     } else if (plan->method == METHOD_PICK) {
         for (int i = 0; i < count; i++)
             ((uint8_t *)picks)[i] = (uint8_t)(places[i] - from);
@@ -205,22 +205,24 @@ static bool plan_with(const resize_plan *plan, const fov_bytes *x_table, unit_la
     const int used = row->count, steps = plan->x.taps / units.taps_per_step;
     const int pixel_bytes = units.per_pixel * units.input_bytes;
     const bool pairs = steps % 2 == 0 && row->widest + reach_of(units, 2) <= units.window_bytes;
-    *pieces =
-        (row_pieces){.count = ROUND_UP(used, units.pieces_per_vector),
-                     .of_words = units.input_bytes == 4,
-                     .two_vectors = units.input_bytes == 4 &&
-                                    row->widest + reach_of(units, 1 + pairs) > 4 * units.lanes,
-                     .all_full = row->starts[used - 1] == (used - 1) * units.per_piece,
-                     .pairs_steps = pairs,
-                     .steps = steps,
-                     .step_bytes = pixel_bytes * units.taps_per_step,
-                     .pixel_bytes = pixel_bytes,
-                     .row_bytes = pixel_bytes * plan->x.inputs};
+    *pieces = (row_pieces){
+        .count = ROUND_UP(used, units.pieces_per_vector),
+        .of_words = units.of_words,
+        .two_vectors = units.of_words && row->widest + reach_of(units, 1 + pairs) > 4 * units.lanes,
+        .all_full = row->starts[used - 1] == (used - 1) * units.per_piece,
+        .pairs_steps = pairs,
+        .steps = steps,
+        .step_bytes = pixel_bytes * units.taps_per_step,
+        .pixel_bytes = pixel_bytes,
+        .row_bytes = pixel_bytes * plan->x.inputs};
     if (!allocate(plan, units, pieces))
         return false;
 
     for (int i = 0; i < used; i++) {
         const int start = row->starts[i];
+        // Picked bytes lie inside the row, so their window can too, and then it needs no copy.
+        if (units.input_bytes == 1 && plan->method == METHOD_PICK)
+            row->lows[i] = MIN_OF(row->lows[i], MAX_OF(pieces->row_bytes - PIECE_BYTES, 0));
         set_picks(plan, units, row->places + start, row->starts[i + 1] - start, row->lows[i],
                   lanes_of(plan, units, pieces, i));
         pieces->from[i] = row->lows[i];

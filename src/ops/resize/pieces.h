@@ -4,7 +4,8 @@
 // That one scheme serves every scale and channel count.
 //
 // Bytes can be shuffled only within 16, so that is the size of their pieces and windows. Words can
-// cross a whole vector, so a piece of them is one vector, and its window is one or two.
+// cross a whole vector, so a piece of them is one vector, and its window is one or two. Pixels of
+// three floats or more are still summed as bytes are, but for the widest vectors.
 #ifndef FOV_OPS_RESIZE_PIECES_H
 #define FOV_OPS_RESIZE_PIECES_H
 

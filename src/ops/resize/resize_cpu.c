@@ -84,11 +84,13 @@ static void make_rows(const resize_job *job, int band, resize_ring *ring, uint8_
 {
     const int64_t height = job->dst->height, rows = height * job->dst->batch;
     const int64_t end = fov_part_start(rows, job->bands, band + 1), bytes = fov_row_bytes(job->dst);
-    for (int64_t row = fov_part_start(rows, job->bands, band); row < end; row++) {
-        uint8_t *out = fov_row(job->dst, row / height, row % height);
+    int64_t row = fov_part_start(rows, job->bands, band);
+    for (int index = (int)(row / height), y = (int)(row % height); row < end; row++, y++) {
+        if (y == height)
+            index++, y = 0;
+        uint8_t *out = fov_row(job->dst, index, y);
         prefetch_later_ends(out, bytes, job->dst->row_stride);
-        job->tables->maker->make(job->tables, ring, (int)(row / height), (int)(row % height),
-                                 line ? line : out);
+        job->tables->maker->make(job->tables, ring, index, y, line ? line : out);
         if (line)
             job->tables->maker->stream(out, line, bytes);
     }

@@ -80,8 +80,12 @@ int fov_resize_bands(const resize_plan *plan, int64_t bytes)
 {
     const int64_t inputs = (int64_t)plan->src.height * plan->src.batch;
     const int64_t outputs = (int64_t)plan->y.outputs * plan->src.batch;
-    const int64_t bands = MAX_OF(inputs / (16 * (int64_t)plan->y.taps), fov_cpu_threads());
+    const int64_t threads = fov_cpu_threads();
+    const int64_t bands = threads * MAX_OF(inputs / (16 * threads * plan->y.taps), 1);
     const int effort = plan_halves(plan) ? 2 : 8;  // Beside copying the same bytes.
-    const int worthwhile = fov_parallel_tasks(effort * (fov_image_bytes(&plan->src) + bytes));
+    // Effort says how many threads pay. More bands than that pay only on a large image.
+    const int64_t moved = fov_image_bytes(&plan->src) + bytes;
+    const int64_t worthwhile =
+        MAX_OF(MIN_OF(fov_parallel_tasks(effort * moved), threads), fov_parallel_tasks(moved));
     return (int)MIN_OF(worthwhile, MIN_OF(bands, outputs));
 }

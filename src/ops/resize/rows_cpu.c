@@ -58,7 +58,7 @@ static const void *sums_for(const resize_tables *tables, resize_ring *ring, int 
     }
 
     turn next = turn_after(tables, now);
-    if (plan->method != METHOD_PICK && input_of(tables, next) == input + 1 &&
+    if (input_of(tables, next) == input + 1 &&
         !claim_slot(plan, ring, index, input + 1, &rows.out[1])) {
         rows.count = 2;
         rows.in[1] = rows.in[0] + plan->src.row_stride;
@@ -66,17 +66,37 @@ static const void *sums_for(const resize_tables *tables, resize_ring *ring, int 
         rows.next[1] = fov_row(&plan->src, index, input_of(tables, turn_after(tables, next)));
     }
     rows.next[0] = fov_row(&plan->src, index, input_of(tables, next));
-    sum_across(plan, &tables->pieces, rows, ring->copies);
+    sum_across(plan, &tables->pieces, &rows, ring->copies);
     return rows.out[0];
 }
 
-static void make_row(const resize_tables *tables, resize_ring *ring, int index, int y, uint8_t *out)
+static void pick_row(const resize_tables *tables, resize_ring *ring, int index, int y, uint8_t *out)
 {
     const resize_plan *plan = tables->plan;
-    if (plan_halves(plan)) {
-        halve_row(plan, index, y, out);
-        return;
+    const int32_t *inputs = axis_firsts(&tables->y);
+    row_pair rows = {1, {fov_row(&plan->src, index, inputs[y])}};
+    const bool is_held = claim_slot(plan, ring, index, inputs[y], &rows.out[0]);
+    if (!is_held && tables->pieces.count) {
+        // A short row takes less time than memory needs to fetch the next.
+        const int ahead = tables->pieces.row_bytes <= BYTES_A_START ? 3 : 1;
+        const int64_t later =
+            y + (int64_t)ahead * CEIL_DIV(plan->y.length, (int64_t)plan->y.inputs);
+        rows.next[0] = fov_row(&plan->src, index, inputs[MIN_OF(later, plan->y.outputs - 1)]);
+        sum_across(plan, &tables->pieces, &rows, ring->copies);
+    } else if (!is_held) {
+        sum_across_plainly(plan, &tables->x, rows.in[0], rows.out[0]);
     }
+    const int64_t bytes = plan->x.outputs * fov_pixel_bytes(&plan->src);
+    if (tables->streams)
+        stream_bytes(out, rows.out[0], bytes);
+    else
+        memcpy(out, rows.out[0], (size_t)bytes);
+}
+
+static void blend_row(const resize_tables *tables, resize_ring *ring, int index, int y,
+                      uint8_t *out)
+{
+    const resize_plan *plan = tables->plan;
     const int taps = plan->y.taps;
     const float *weights = axis_weights(&plan->y, &tables->y, y);
     const bool upwards = ADDS_UPWARDS(plan->src.depth, plan->y.filter == FILTER_LANCZOS4);
@@ -87,7 +107,15 @@ static void make_row(const resize_tables *tables, resize_ring *ring, int index, 
             weights[tap] != 0 ? sums_for(tables, ring, index, (turn){y, tap}) : ring->zeros;
     }
     ring->sources.y = y;
-    sum_down(plan, ring->sources, tables->streams, out);
+    sum_down(plan, &ring->sources, tables->streams, out);
+}
+
+static void make_row(const resize_tables *tables, resize_ring *ring, int index, int y, uint8_t *out)
+{
+    if (plan_halves(tables->plan))
+        halve_row(tables->plan, index, y, out);
+    else
+        (tables->plan->method == METHOD_PICK ? pick_row : blend_row)(tables, ring, index, y, out);
 }
 
 static void fence(void)
