@@ -116,18 +116,6 @@ INLINE v_u16 v_u16_load_u8(const uint8_t *from)
 #endif
 }
 
-// Within each 16 bytes, the 16-bit elements of a and b in turn: the first halves, then the second.
-INLINE void v_u16_interleave_pieces(vi a, vi b, vi both[2])
-{
-#ifdef X86
-    both[0] = X86(unpacklo_epi16, (x86_integers)a, (x86_integers)b);
-    both[1] = X86(unpackhi_epi16, (x86_integers)a, (x86_integers)b);
-#else
-    both[0] = (vi)__builtin_shufflevector((v_u16)a, (v_u16)b, 0, 8, 1, 9, 2, 10, 3, 11);
-    both[1] = (vi)__builtin_shufflevector((v_u16)a, (v_u16)b, 4, 12, 5, 13, 6, 14, 7, 15);
-#endif
-}
-
 // The elements of a and then of b, saturated to bytes.
 INLINE vi vi_pack_s16(v_s16 a, v_s16 b)
 {

@@ -55,6 +55,19 @@ INLINE int64_t copy_lines(uint8_t *to, const uint8_t *from, int64_t bytes, bool 
     return whole;
 }
 
+// As memcpy, which takes a few KB by an instruction that is slow on AMD's CPUs unless aligned.
+INLINE void copy_bytes(uint8_t *to, const uint8_t *from, int64_t bytes)
+{
+    if (bytes < LINE_BYTES) {
+        memcpy(to, from, (size_t)bytes);
+        return;
+    }
+    const int64_t head = LINE_BYTES - (int64_t)((uintptr_t)to % LINE_BYTES);
+    copy_line(to, from, false);
+    copy_lines(to + head, from + head, bytes - head, false);
+    copy_line(to + bytes - LINE_BYTES, from + bytes - LINE_BYTES, false);
+}
+
 // Copies the whole lines past the caches, and the rest plainly.
 static inline void stream_bytes(uint8_t *to, const uint8_t *from, int64_t bytes)
 {

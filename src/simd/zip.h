@@ -3,6 +3,7 @@
 //   vi_load_spaced(first, step)  piece i from first + i * step
 //   vi_zip(a, b, size, both)     in each piece, a's and b's units of `size` bytes in turn: those of
 //                                the low halves, then those of the high. size is 1, 2, 4 or 8
+//   vf_unzip(a, b, both)         in each piece, a's even lanes and then b's; and the odd ones
 #ifndef FOV_SIMD_ZIP_H
 #define FOV_SIMD_ZIP_H
 
@@ -51,6 +52,18 @@ INLINE void vi_zip(vi a, vi b, int size, vi both[2])
         memcpy((uint8_t *)both + 2 * at, (uint8_t *)&a + at, (size_t)size);
         memcpy((uint8_t *)both + 2 * at + size, (uint8_t *)&b + at, (size_t)size);
     }
+#endif
+}
+
+INLINE void vf_unzip(vf a, vf b, vf both[2])
+{
+#if defined(FOV_FOR_AVX512)
+    both[0] = _mm512_shuffle_ps(a, b, 0x88), both[1] = _mm512_shuffle_ps(a, b, 0xdd);
+#elif defined(FOV_FOR_AVX2)
+    both[0] = _mm256_shuffle_ps(a, b, 0x88), both[1] = _mm256_shuffle_ps(a, b, 0xdd);
+#else
+    both[0] = __builtin_shufflevector(a, b, 0, 2, 4, 6);
+    both[1] = __builtin_shufflevector(a, b, 1, 3, 5, 7);
 #endif
 }
 

@@ -2,12 +2,13 @@
 #include "ops/filter/filter_cpu.h"
 
 #include "core/threads.h"
+#include "ops/task_memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    ROWS_AHEAD = 3,
+    ROWS_AHEAD = 2,
     SHORTEST_LINE = 768,  // In bytes, as is the next.
     LONG_LINE = 4096,
 };
@@ -29,8 +30,14 @@ typedef struct filter_task {
 // Where a strip lies.
 typedef struct strip {
     int index, top, rows, x, pixels;
-    int64_t count;  // Its elements, rounded up to blocks.
+    int64_t elements;
 } strip;
+
+// What a stage makes of each of its lines.
+static int64_t count_of(const filter_stage *stage, const strip *at)
+{
+    return (at->elements + stage->reach + BLOCK - 1) & -BLOCK;
+}
 
 // Gives the bytes that a task needs. Without memory, it only counts them.
 static int64_t lay_out(const filter_job *job, uint8_t *memory, filter_task *task)
@@ -75,35 +82,31 @@ static void read_source(const filter_job *job, filter_task *task, const strip *a
     const fov_image *src = plan->src;
     const filter_stage *stage = &job->stages.of[0];
     const int x = at->x - plan->anchor_x, pixels = at->pixels + plan_width(plan) - 1;
-    const int64_t count = at->count + stage->beyond, pixel = fov_pixel_bytes(src);
+    const int64_t count = ROUND_UP(at->elements, BLOCK) + stage->beyond,
+                  pixel = fov_pixel_bytes(src);
 
     uint8_t *line = advance(&task->rings[0], stage->kept);
-    const uint8_t *from = fov_bordered_row(&job->source, at->index, y);
+    const uint8_t *from = bordered_row_of(&job->source, at->index, y);
     if (from && x >= 0 && count <= (int64_t)(src->width - x) * src->channels) {
         from += x * pixel;
     } else {
         uint8_t *padded = src->depth == stage->depth ? line : task->padded;
-        fov_pad_line(&job->source, from, x, pixels, padded);
+        job->lines->pad(&job->source, from, x, pixels, padded);
         from = padded;
     }
     if (src->depth != stage->depth) {
-        convert_line(src->depth, stage->depth, line, from, count);
+        convert_source(job, line, from, count_of(stage, at));
         from = line;
     }
     keep(&task->rings[0], stage->kept, from);
 }
 
-// The first stage fetches a later row of the source, and the last one the next row of dst.
-static void aim_ahead(const filter_job *job, int stage, const strip *at, int y, line_taps *taps)
+// Where the strip is in row y, if there is one.
+static const uint8_t *place_to_fetch(const fov_image *image, const strip *at, int y)
 {
-    const filter_plan *plan = job->plan;
-    const fov_image *image = stage == 1 ? plan->src : plan->dst;
-    const int row = stage == 1 ? y - plan->anchor_y + job->stages.of[1].lag + ROWS_AHEAD : y + 1;
-    if ((stage > 1 && (stage < job->stages.count - 1 || job->streams)) || row < 0 ||
-        row >= image->height)
-        return;
-    taps->ahead = fov_row(image, at->index, row) + at->x * fov_pixel_bytes(image);
-    taps->ahead_size = depth_bytes(image->depth);
+    return y >= 0 && y < image->height
+               ? fov_row(image, at->index, y) + at->x * fov_pixel_bytes(image)
+               : NULL;
 }
 
 static void run_stage(const filter_job *job, filter_task *task, int number, const strip *at,
@@ -111,17 +114,20 @@ static void run_stage(const filter_job *job, filter_task *task, int number, cons
 {
     const filter_stage *stage = &job->stages.of[number];
     const stage_tap *taps = job->stages.taps + stage->first_tap;
-    const int count = !stage->runs_over || line >= stage->runs_over ? stage->tap_count
-                      : line                                        ? 2
-                                                                    : 1;
-    for (int i = 0; i < count; i++) {
+    line_taps all = stage->taps;
+    if (line < stage->runs_over)
+        all.count = line ? 2 : 1;
+    all.lines = task->tap_lines;
+    for (int i = 0; i < all.count; i++) {
         const line_ring *ring = &task->rings[taps[i].stage];
-        task->tap_lines[i] = ring->lines[ring->newest + taps[i].age] + taps[i].offset;
+        all.lines[i] = ring->lines[ring->newest + taps[i].age] + taps[i].offset;
     }
-    line_taps all = {count, task->tap_lines, job->stages.weights + stage->first_tap, stage->start,
-                     (uint32_t)MIN_OF(job->plan->divisor, UINT32_MAX)};
-    aim_ahead(job, number, at, at->top + line, &all);
-    stage->loop(out, &all, at->count + stage->beyond);
+    const filter_plan *plan = job->plan;
+    const int y = at->top + line, later = y - plan->anchor_y + stage->lag + ROWS_AHEAD;
+    const bool writes = number == job->stages.count - 1 && !job->streams;
+    aim_ahead(plan, number == 1 ? place_to_fetch(plan->src, at, later) : NULL,
+              writes ? place_to_fetch(plan->dst, at, y + 1) : NULL, &all);
+    stage->loop(out, &all, count_of(stage, at));
 }
 
 static void write_result(const filter_job *job, filter_task *task, const strip *at, int line)
@@ -130,19 +136,14 @@ static void write_result(const filter_job *job, filter_task *task, const strip *
     const fov_image *dst = plan->dst;
     const int last = job->stages.count - 1;
     uint8_t *to = fov_row(dst, at->index, at->top + line) + at->x * fov_pixel_bytes(dst);
-    const int64_t bytes = at->pixels * fov_pixel_bytes(dst);
-    uint8_t *out =
-        job->streams || bytes < at->count * depth_bytes(dst->depth) ? task->finished : to;
+    uint8_t *out = job->streams || at->elements % BLOCK ? task->finished : to;
 
-    const bool finishes = must_finish(job);
+    const bool finishes = job->stages.must_finish;
     uint8_t *numbers = finishes ? task->rings[last].memory : out;
     run_stage(job, task, last, at, line, numbers);
     if (finishes)
-        job->loops->finish(out, numbers, plan, at->count);
-    if (job->streams)
-        stream_line(dst, to, out, bytes);
-    else if (out != to)
-        memcpy(to, out, (size_t)bytes);
+        job->loops->finish(out, numbers, plan, ROUND_UP(at->elements, BLOCK));
+    job->lines->put(dst, job->streams, to, out, at->pixels * fov_pixel_bytes(dst));
 }
 
 static void run_strip(const filter_job *job, filter_task *task, const strip *at)
@@ -169,7 +170,9 @@ static void run_task(void *context, int number)
     uint8_t *memory = job->memory + number * job->task_bytes;
     lay_out(job, memory, &task);
     // Loops run on past a line's end, where stray subnormals would slow them.
-    memset(memory, 0, (size_t)(task.rings[0].pitch * job->stages.of[0].kept));
+    for (int i = 0; i < job->stages.count; i++)
+        if (i == 0 || job->stages.of[i].reach)
+            memset(task.rings[i].memory, 0, (size_t)(task.rings[i].pitch * job->stages.of[i].kept));
     memset(task.padded, 0, (size_t)(task.finished - task.padded));
 
     const int64_t all_rows = (int64_t)src->height * src->batch;
@@ -178,12 +181,12 @@ static void run_task(void *context, int number)
         const int top = (int)(row % src->height), rows = (int)MIN_OF(src->height - top, end - row);
         for (int x = 0; x < src->width; x += job->strip) {
             strip at = {(int)(row / src->height), top, rows, x, MIN_OF(job->strip, src->width - x)};
-            at.count = ROUND_UP((int64_t)at.pixels * src->channels, BLOCK);
+            at.elements = (int64_t)at.pixels * src->channels;
             run_strip(job, &task, &at);
         }
         row += rows;
     }
-    ISA_PICK(fov_moving_loops)->fence();
+    job->moves->fence();
 }
 
 // Strips are equal, whole blocks, and as wide as lets their lines stay in the nearest cache.
@@ -195,8 +198,10 @@ static int choose_strip(const filter_job *job)
     for (const filter_stage *stage = job->stages.of; stage < job->stages.of + job->stages.count;
          stage++)
         element_bytes += depth_bytes(stage->depth) * stage->kept * stage->planes;
-    // Where they cannot, long lines at least spread the cost of setting up their taps.
-    const int64_t size = depth_bytes(job->plan->number), in_cache = BYTES_IN_CACHE / element_bytes;
+    // Narrow numbers take more arithmetic for each byte, which hides the wait for the next cache.
+    const int64_t size = depth_bytes(job->plan->number);
+    const int64_t in_cache = (size > 2 ? 1 : 4) * BYTES_IN_CACHE / element_bytes;
+    // Where they cannot fit, long lines at least spread the cost of setting up their taps.
     const int64_t fitting =
         (in_cache * size < SHORTEST_LINE ? LONG_LINE / size : in_cache) / src->channels;
     const int64_t wanted = MAX_OF(fitting, 4 * plan_width(job->plan));
@@ -224,7 +229,10 @@ fov_status fov_filter_cpu(const filter_plan *plan)
     double constant[FOV_MAX_CHANNELS];
     if (plan->border == FOV_BORDER_CONSTANT)
         fov_border_elements(plan->border_value, src->depth, src->channels, src->channels, constant);
-    filter_job job = {plan, ISA_PICK(fov_filter_loops),
+    filter_job job = {plan,
+                      ISA_PICK(fov_filter_loops),
+                      ISA_PICK(fov_moving_loops),
+                      ISA_PICK(fov_line_moves),
                       .source = {src, plan->border, plan->border, constant},
                       .streams = fov_streaming_pays(plan->dst, fov_image_bytes(src) +
                                                                    fov_image_bytes(plan->dst))};
@@ -234,7 +242,7 @@ fov_status fov_filter_cpu(const filter_plan *plan)
     const bool is_narrow = fov_filter_is_narrow(&job);
     job.task_bytes =
         is_narrow ? fov_narrow_task_bytes(&job) : lay_out(&job, NULL, &(filter_task){0});
-    const fov_status status = fov_task_memory(job.tasks, &job.task_bytes, &job.memory);
+    const fov_status status = task_memory(job.tasks, &job.task_bytes, &job.memory);
     if (status == FOV_OK)
         fov_parallel_for(job.tasks, is_narrow ? fov_run_narrow_task : run_task, &job);
     free(job.memory);

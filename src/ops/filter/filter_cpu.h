@@ -12,6 +12,8 @@ enum {
 typedef struct filter_job {
     const filter_plan *plan;
     const filter_loops *loops;
+    const moving_loops *moves;
+    const line_moves *lines;
     filter_stages stages;
     bordered_image source;
     int strip;  // In pixels.
@@ -28,11 +30,20 @@ static inline void *take_memory(uint8_t *memory, int64_t *used, int64_t bytes)
     return memory ? memory + *used - ROUND_UP(bytes, LINE_BYTES) : NULL;
 }
 
-// Whether the last stage gives numbers that are not yet dst's elements.
-static inline bool must_finish(const filter_job *job)
+// The first stage fetches some of the source, and the last one some of dst. Either may be NULL.
+static inline void aim_ahead(const filter_plan *plan, const uint8_t *src, const uint8_t *dst,
+                             line_taps *taps)
 {
-    return job->stages.of[job->stages.count - 1].depth != job->plan->dst->depth ||
-           plan_scales(job->plan);
+    taps->ahead = src ? src : dst;
+    taps->ahead_size = taps->ahead ? depth_bytes((src ? plan->src : plan->dst)->depth) : 0;
+    taps->result_ahead = src ? dst : NULL;
+}
+
+// To the depth of stage 0.
+static inline void convert_source(const filter_job *job, void *out, const void *in, int64_t count)
+{
+    job->moves->cast[job->plan->src->depth][job->stages.of[0].depth](out, &(loop_arguments){{in}},
+                                                                     count);
 }
 
 bool fov_filter_is_narrow(const filter_job *job);

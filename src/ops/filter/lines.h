@@ -2,9 +2,9 @@
 #ifndef FOV_OPS_FILTER_LINES_H
 #define FOV_OPS_FILTER_LINES_H
 
+#include "core/isa.h"
 #include "core/streaming.h"
 #include "ops/border.h"
-#include "pointwise/loops.h"
 
 typedef struct bordered_image {
     const fov_image *image;
@@ -13,31 +13,23 @@ typedef struct bordered_image {
 } bordered_image;
 
 // Row y, which may lie outside the image. NULL if it is all constant.
-const uint8_t *fov_bordered_row(const bordered_image *source, int index, int y);
-
-// Copies `count` pixels of such a row, from x on, which may lie outside too.
-void fov_pad_line(const bordered_image *source, const uint8_t *row, int x, int count, uint8_t *to);
-
-// Copies whole rows from y on, `pitch` bytes apart, each with so many pixels before and after it.
-void fov_pad_lines(const bordered_image *source, int index, int y, int rows, int before, int after,
-                   uint8_t *to, int64_t pitch);
-
-// count is a multiple of BLOCK.
-static inline void convert_line(fov_depth from, fov_depth to, void *out, const void *in,
-                                int64_t count)
+static inline const uint8_t *bordered_row_of(const bordered_image *source, int index, int y)
 {
-    ISA_PICK(fov_moving_loops)->cast[from][to](out, &(loop_arguments){{in}}, count);
+    y = border_index(y, source->image->height, y < 0 ? source->before : source->after);
+    return y == NO_PIXEL ? NULL : fov_row(source->image, index, y);
 }
 
-// Writes some of a row of dst past the caches. The moving loops' fence must follow.
-static inline void stream_line(const fov_image *dst, uint8_t *to, const uint8_t *from,
-                               int64_t bytes)
-{
-    prefetch_later_ends(to, bytes, dst->row_stride);
-    ISA_PICK(fov_moving_loops)->stream(to, from, bytes);
-}
+typedef struct line_moves {
+    // Copies `count` pixels of such a row, from x on, which may lie outside too.
+    void (*pad)(const bordered_image *source, const uint8_t *row, int x, int count, uint8_t *to);
+    // Copies whole rows from y on, `pitch` bytes apart, each with so many pixels before and after.
+    void (*pad_rows)(const bordered_image *source, int index, int y, int rows, int before,
+                     int after, uint8_t *to, int64_t pitch);
+    // Writes some of a row of dst, unless it was made in place. A fence must follow streaming.
+    void (*put)(const fov_image *dst, bool streams, uint8_t *to, const uint8_t *from,
+                int64_t bytes);
+} line_moves;
 
-// Memory for each of some tasks, in whole cache lines. The caller frees it.
-fov_status fov_task_memory(int tasks, int64_t *bytes_each, uint8_t **memory);
+ISA_DECLARE(const line_moves, fov_line_moves);
 
 #endif

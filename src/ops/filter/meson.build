@@ -3,11 +3,10 @@ sources += files(
   'filter_cpu.c',
   'filter_gpu.c',
   'linear.c',
-  'lines.c',
   'narrow_cpu.c',
   'rank.c',
   'stages.c',
   'weights.c',
 )
-per_isa_sources += files('loops_cpu.c')
+per_isa_sources += files('lines_cpu.c', 'loops_cpu.c')
 kernels += files('small_filter.kernel', 'wide_filter.kernel')

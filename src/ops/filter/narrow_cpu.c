@@ -71,7 +71,7 @@ static int64_t lay_out(const filter_job *job, group_shape shape, uint8_t *memory
     task->tap_lines = take_memory(memory, &used, (int64_t)sizeof(void *) * job->stages.tap_count);
     task->padded = converts ? take_memory(memory, &used, shape.room * depth_bytes(plan->src->depth))
                             : task->rows[0];
-    task->finished = must_finish(job)
+    task->finished = job->stages.must_finish
                          ? take_memory(memory, &used, shape.room * depth_bytes(plan->dst->depth))
                          : task->rows[job->stages.count - 1];
     return used;
@@ -82,7 +82,7 @@ int64_t fov_narrow_task_bytes(const filter_job *job)
     return lay_out(job, shape_of(job), NULL, &(narrow_task){0});
 }
 
-// The first stage fetches the next group of the source, and the last one this group of dst.
+// Meanwhile it fetches the next group of the source, and this group of dst.
 static void run_stages(const filter_job *job, group_shape shape, const narrow_task *task, int rows,
                        const uint8_t *next_src, const uint8_t *dst)
 {
@@ -90,20 +90,15 @@ static void run_stages(const filter_job *job, group_shape shape, const narrow_ta
     const filter_plan *plan = job->plan;
     const int last = job->stages.count - 1;
     if (task->padded != task->rows[0])
-        convert_line(plan->src->depth, job->stages.of[0].depth, task->rows[0], task->padded, count);
+        convert_source(job, task->rows[0], task->padded, count);
     for (int i = 1; i <= last; i++) {
         const filter_stage *stage = &job->stages.of[i];
-        const uint8_t *ahead = i == 1 ? next_src : i == last ? dst : NULL;
-        const line_taps taps = {stage->tap_count,
-                                task->tap_lines + stage->first_tap,
-                                job->stages.weights + stage->first_tap,
-                                stage->start,
-                                (uint32_t)plan->divisor,
-                                ahead,
-                                ahead ? depth_bytes((i == 1 ? plan->src : plan->dst)->depth) : 0};
+        line_taps taps = stage->taps;
+        taps.lines = task->tap_lines + stage->first_tap;
+        aim_ahead(plan, i == 1 ? next_src : NULL, i == last ? dst : NULL, &taps);
         stage->loop(task->rows[i], &taps, count);
     }
-    if (must_finish(job))
+    if (job->stages.must_finish)
         job->loops->finish(task->finished, task->rows[last], plan, count);
     for (int i = 0; i < last; i++) {
         const filter_stage *stage = &job->stages.of[i];
@@ -128,15 +123,15 @@ static void run_band(const filter_job *job, group_shape shape, const narrow_task
     for (int y = -lag, rows; y < height; y += rows) {  // Of dst, in the band.
         rows = MIN_OF(shape.rows, height - y);
         const int read = top + y + lag - plan->anchor_y;
-        fov_pad_lines(&job->source, index, read, rows, plan->anchor_x,
-                      plan_width(plan) - 1 - plan->anchor_x, task->padded,
-                      shape.pitch * depth_bytes(src->depth));
+        job->lines->pad_rows(&job->source, index, read, rows, plan->anchor_x,
+                             plan_width(plan) - 1 - plan->anchor_x, task->padded,
+                             shape.pitch * depth_bytes(src->depth));
         run_stages(job, shape, task, rows, row_to_fetch(src, index, read + rows),
                    row_to_fetch(dst, index, top + y));
         for (int i = MAX_OF(-y, 0); i < rows; i++)
-            memcpy(fov_row(dst, index, top + y + i),
-                   task->finished + i * shape.pitch * depth_bytes(dst->depth),
-                   (size_t)fov_row_bytes(dst));
+            job->lines->put(dst, false, fov_row(dst, index, top + y + i),
+                            task->finished + i * shape.pitch * depth_bytes(dst->depth),
+                            fov_row_bytes(dst));
     }
 }
 

@@ -16,18 +16,20 @@ typedef struct stage_tap {
 
 typedef struct filter_stage {
     tap_loop *loop;
-    int first_tap, tap_count;
-    any_number start;
+    line_taps taps;  // All but where their lines are.
+    int first_tap;
     fov_depth depth;  // Of its lines.
     int lag;          // Lines of the source that pass before its first.
     int runs_over;    // Lines, if it is a running sum. Its own line and the oldest join it later.
     int kept;         // Lines.
     int planes;       // In each line.
-    int64_t beyond;   // Elements that it has more than the strip: a multiple of BLOCK.
+    int64_t reach;    // Elements that it has more than the strip.
+    int64_t beyond;   // The same with what loops read and drop: a multiple of BLOCK.
 } filter_stage;
 
 typedef struct filter_stages {
     int count, tap_count;
+    bool must_finish;  // The last stage gives numbers that are not yet dst's elements.
     filter_stage of[MAX_STAGES];
     stage_tap *taps;
     any_number *weights;  // Shares the memory of the taps.

@@ -3,8 +3,9 @@
 #define FOV_OPS_INTEGRAL_ROWS_CPU_H
 
 #include "ops/integral/integral.h"
-#include "simd/elements.h"
-#include "simd/simd.h"
+#include "simd/byte_pairs.h"
+#include "simd/bytes.h"
+#include "simd/doubles.h"
 
 enum {
     VECTOR = sizeof(vi),
@@ -18,27 +19,9 @@ INLINE vi add_sums(fov_depth sum, vi a, vi b)
                             : (vi)((v_f64)a + (v_f64)b);
 }
 
-// The low or high half of a vector of floats or integers.
-INLINE vi doubles_of_half(vi value, bool is_float, int half)
-{
-#if defined(FOV_FOR_AVX512)
-    const __m256 part =
-        half ? _mm512_extractf32x8_ps((vf)value, 1) : _mm512_castps512_ps256((vf)value);
-    return (vi)(is_float ? _mm512_cvtps_pd(part) : _mm512_cvtepi32_pd((__m256i)part));
-#elif defined(FOV_FOR_AVX2)
-    const __m128 part =
-        half ? _mm256_extractf128_ps((vf)value, 1) : _mm256_castps256_ps128((vf)value);
-    return (vi)(is_float ? _mm256_cvtps_pd(part) : _mm256_cvtepi32_pd((__m128i)part));
-#else
-    const int at = 2 * half;
-    return (vi)(is_float ? (v_f64){((vf)value)[at], ((vf)value)[at + 1]}
-                         : (v_f64){value[at], value[at + 1]});
-#endif
-}
-
-// Adds LANES elements, or their squares, to as many sums, which it also gives.
+// Adds LANES elements, or their squares, to as many sums.
 INLINE void add_terms(fov_depth source, fov_depth sum, bool squares, const uint8_t *from,
-                      uint8_t *sums, vi *added)
+                      uint8_t *sums)
 {
     vi terms[2];
     if (sum == FOV_S32) {
@@ -53,13 +36,13 @@ INLINE void add_terms(fov_depth source, fov_depth sum, bool squares, const uint8
     } else {
         const vi value = source == FOV_F32 ? vi_load_bytes(from) : vi_load_as(source, from);
         for (int half = 0; half < 2; half++)
-            terms[half] = doubles_of_half(value, source == FOV_F32, half);
+            terms[half] = (vi)v_f64_of_half(value, source == FOV_F32, half);
     }
     for (int i = 0; i < depth_bytes(sum) / 4; i++) {
         if (sum == FOV_F64 && squares)
             terms[i] = (vi)((v_f64)terms[i] * (v_f64)terms[i]);
-        added[i] = add_sums(sum, vi_load_bytes(sums + i * VECTOR), terms[i]);
-        vi_store_bytes(sums + i * VECTOR, added[i]);
+        vi_store_bytes(sums + i * VECTOR,
+                       add_sums(sum, vi_load_bytes(sums + i * VECTOR), terms[i]));
     }
 }
 
@@ -67,15 +50,13 @@ INLINE void add_terms(fov_depth source, fov_depth sum, bool squares, const uint8
 INLINE void add_row_as(fov_depth source, fov_depth sum, bool squares, const uint8_t *from,
                        int64_t count, uint8_t *sums)
 {
-    vi unused[2];
     int64_t i = 0;
-    for (; i + LANES <= count; i += LANES)
-        add_terms(source, sum, squares, from + i * depth_bytes(source), sums + i * depth_bytes(sum),
-                  unused);
+    _Pragma("GCC unroll 4") for (; i + LANES <= count; i += LANES) add_terms(
+        source, sum, squares, from + i * depth_bytes(source), sums + i * depth_bytes(sum));
     if (i < count) {
         double rest[LANES] = {0};
         memcpy(rest, from + i * depth_bytes(source), (size_t)((count - i) * depth_bytes(source)));
-        add_terms(source, sum, squares, (const uint8_t *)rest, sums + i * depth_bytes(sum), unused);
+        add_terms(source, sum, squares, (const uint8_t *)rest, sums + i * depth_bytes(sum));
     }
 }
 
@@ -95,11 +76,11 @@ typedef void add_row_fn(bool squares, const uint8_t *from, int64_t count, uint8_
     }
 EACH_DEPTH_PAIR(DEFINE_ADD_ROW)
 
-static add_row_fn *choose_add_row(const integral_plan *plan)
+static add_row_fn *choose_add_row(fov_depth source, fov_depth sum)
 {
 #define NAME_ADD_ROW(source, sum) [FOV_##source][FOV_##sum - FOV_S32] = add_row_##source##_##sum,
     static add_row_fn *const loops[FOV_DEPTH_COUNT][3] = {EACH_DEPTH_PAIR(NAME_ADD_ROW)};
-    return loops[plan->src->depth][plan->dst->depth - FOV_S32];
+    return loops[source][sum - FOV_S32];
 }
 
 // Adds a band's totals to the sums above it, and clears them. Both are whole vectors.
@@ -113,12 +94,12 @@ static void close_band(fov_depth sum, uint8_t *above, uint8_t *band, int64_t byt
 
 // Whole runs of a row's column sums, each of which is above + band.
 typedef struct scan_strip {
-    const uint8_t *above;
-    uint8_t *band;
+    uint8_t *above;
+    const uint8_t *band;
     uint8_t *carries;  // For each channel, the sum to the left. It is brought up to date.
     uint8_t *to;
     int runs, channels;
-    const uint8_t *bytes;  // To be added to band first. May be NULL.
+    const uint8_t *bytes;  // The source's, for scan_bytes.
     bool squares;
 } scan_strip;
 
@@ -143,7 +124,7 @@ INLINE vi scan_vector(fov_depth sum, vi value)
 {
     const int words = (int)depth_bytes(sum) / 4;
     const vi lane = vi_count_from(0);
-    UNROLL_FULLY
+    UNROLL
     for (int level = words / 2; level < __builtin_ctz(LANES); level++) {
         const int span = 1 << level;
         const vi partner = (PARTNER_AT_SPAN(lane, span) - (~lane & (words - 1))) & (LANES - 1);
@@ -154,33 +135,28 @@ INLINE vi scan_vector(fov_depth sum, vi value)
     return value;
 }
 
-INLINE void scan_plane(fov_depth sum, bool adds, bool squares, const scan_strip *strip)
+INLINE void scan_plane(fov_depth sum, const scan_strip *strip)
 {
     const int words = (int)depth_bytes(sum) / 4, count = RUN_PIXELS * words / LANES;
-    const uint8_t *const above = strip->above, *const bytes = strip->bytes;
-    uint8_t *const band = strip->band, *const to = strip->to;
+    const uint8_t *const above = strip->above, *const band = strip->band;
+    uint8_t *const to = strip->to;
     vi carry = vi_load_bytes(strip->carries);
     for (int64_t x = 0, end = strip->runs * RUN_PIXELS; x < end; x += RUN_PIXELS) {
         const int64_t at = x * depth_bytes(sum);
         vi run[2 * RUN_PIXELS / LANES];
-        UNROLL_FULLY
-        for (int i = 0; i < adds * count; i += words)
-            add_terms(FOV_U8, sum, squares, bytes + x + i / words * LANES, band + at + i * VECTOR,
-                      run + i);
-        UNROLL_FULLY
+        UNROLL
         for (int i = 0; i < count; i++)
-            run[i] =
-                scan_vector(sum, add_sums(sum, vi_load_bytes(above + at + i * VECTOR),
-                                          adds ? run[i] : vi_load_bytes(band + at + i * VECTOR)));
-        UNROLL_FULLY
+            run[i] = scan_vector(sum, add_sums(sum, vi_load_bytes(above + at + i * VECTOR),
+                                               vi_load_bytes(band + at + i * VECTOR)));
+        UNROLL
         for (int level = 0; level < __builtin_ctz(count); level++) {
-            UNROLL_FULLY
+            UNROLL
             for (int i = 0; i < count; i++)
                 if (ADDS_AT_SPAN(i, 1 << level))
                     run[i] = add_sums(sum, run[i],
                                       spread_last(run[PARTNER_AT_SPAN(i, 1 << level)], words));
         }
-        UNROLL_FULLY
+        UNROLL
         for (int i = 0; i < count; i++)
             vi_store_bytes(to + at + i * VECTOR, add_sums(sum, carry, run[i]));
         carry = add_sums(sum, carry, spread_last(run[count - 1], words));
@@ -188,52 +164,107 @@ INLINE void scan_plane(fov_depth sum, bool adds, bool squares, const scan_strip 
     vi_store_bytes(strip->carries, carry);
 }
 
-// For each lane of a vector that comes `skipped` others later, the last one that has its channel.
-INLINE vi last_of_channel(vi value, int channels, int skipped)
+// For each of LANES bytes, the sum of those up to it, or of their squares.
+INLINE vi sums_so_far(const uint8_t *bytes, bool squares)
 {
-    return (vi)vf_permute((vf)value, LANES - channels + vi_count_from(skipped * LANES) % channels);
-}
-
-// Integers may be added in any order, so a few channels of them are scanned as they lie: each lane
-// adds the lanes 1, 2 and 4 pixels before it.
-INLINE void scan_integers_of(int channels, const scan_strip *strip)
-{
-    const uint8_t *const above = strip->above, *const bytes = strip->bytes;
-    uint8_t *const band = strip->band, *const to = strip->to;
-    const bool squares = strip->squares;
-    const vi lane = vi_count_from(0);
-    vi before = vi_load_bytes(strip->carries);  // The last vector of the pixels before these LANES.
-    for (int first = 0, end = strip->runs * RUN_PIXELS * channels; first < end;
-         first += LANES * channels) {
-        vi local = {0}, result = {0};
-        UNROLL_FULLY
-        for (int i = 0; i < channels; i++) {
-            const int element = first + i * LANES, at = 4 * element;
-            vi value = vi_load_bytes(band + at);
-            if (bytes)
-                add_terms(FOV_U8, FOV_S32, squares, bytes + element, band + at, &value);
-            value = add_sums(FOV_S32, value, vi_load_bytes(above + at));
-            UNROLL_FULLY
-            for (int level = 0; level < __builtin_ctz(LANES / 2); level++) {
-                const vi earlier = lane - (channels << level);
-                value = add_sums(FOV_S32, value,
-                                 (vi)vf_permute((vf)value, earlier & (LANES - 1)) & (earlier >= 0));
-            }
-            local = i ? add_sums(FOV_S32, value, last_of_channel(local, channels, 0)) : value;
-            result = add_sums(FOV_S32, local, last_of_channel(before, channels, i));
-            vi_store_bytes(to + at, result);
-        }
-        before = result;
+    if (squares || PIECES == 1) {
+        const vi value = vi_load_u8(bytes);
+        return scan_vector(FOV_S32, squares ? value * value : value);
     }
-    vi_store_bytes(strip->carries, before);
+    v_u16 pairs = {0};
+    UNROLL
+    for (int first = 0; first < LANES; first += 4) {
+        const vi lane = vi_count_from(-first);
+        const vi counted = ((lane >= 0) & 1) | ((lane >= 1) & 1 << 8) | ((lane >= 2) & 1 << 16) |
+                           ((lane >= 3) & 1 << 24);
+        int32_t four;
+        memcpy(&four, bytes + first, sizeof four);
+        pairs += v_u16_dot_bytes(vi_set(four), counted);
+    }
+    return vi_dot_pairs((vi)pairs, vi_set(0x00010001));
 }
 
+// For a plane of bytes whose runs have exact sums, so that order counts only between runs. Scanning
+// the bytes costs less than scanning sums, so `above` is kept scanned, in groups of LANES.
+INLINE void scan_bytes(fov_depth sum, bool squares, const scan_strip *strip)
+{
+    const uint8_t *bytes = strip->bytes, *const end = bytes + strip->runs * RUN_PIXELS;
+    uint8_t *above = strip->above, *to = strip->to;
+    vi carry = vi_load_bytes(strip->carries);
+    while (bytes < end) {
+        vi before = {0};  // In this run.
+        UNROLL
+        for (int i = 0; i < RUN_PIXELS; i += LANES, bytes += LANES, above += VECTOR, to += VECTOR) {
+            vi value = add_sums(FOV_S32, sums_so_far(bytes, squares), vi_load_bytes(above));
+            vi_store_bytes(above, value);
+            value = add_sums(FOV_S32, value, before);
+            vi_store_bytes(to,
+                           add_sums(sum, carry, sum == FOV_F32 ? (vi)vf_from_int(value) : value));
+            __asm__("" ::: "memory");  // Reading the last back costs less than a shuffle.
+            before = add_sums(FOV_S32, before, vi_repeat(FOV_S32, above + VECTOR - 4));
+        }
+        carry = add_sums(sum, carry, sum == FOV_F32 ? (vi)vf_from_int(before) : before);
+    }
+    vi_store_bytes(strip->carries, carry);
+}
+
+static void scan_bytes_S32(const scan_strip *strip)
+{
+    if (strip->squares)
+        scan_bytes(FOV_S32, true, strip);
+    else
+        scan_bytes(FOV_S32, false, strip);
+}
+
+static void scan_bytes_F32(const scan_strip *strip)
+{
+    scan_bytes(FOV_F32, false, strip);
+}
+
+// Turns column sums into what scan_bytes keeps.
+static void scan_groups(uint8_t *above, int64_t bytes)
+{
+    for (int64_t i = 0; i < bytes; i += VECTOR)
+        vi_store_bytes(above + i, scan_vector(FOV_S32, vi_load_bytes(above + i)));
+}
+
+// For a plane of exact sums. Each is the one a vector before, plus the columns in between, which
+// are integers. Zeros lie before the first.
+static void scan_to_doubles(const scan_strip *strip)
+{
+    const int32_t *const above = (const int32_t *)strip->above;
+    uint8_t *const to = strip->to;
+    v_f64 before = (v_f64)vi_load_bytes(strip->carries);
+    for (int64_t x = 0, end = strip->runs * RUN_PIXELS; x < end; x += LANES) {
+        vi between = vi_load(above + x);
+        UNROLL
+        for (int i = 1; i < LANES / 2; i++)
+            between = add_sums(FOV_S32, between, vi_load(above + x - i));
+        const v_f64 low = v_f64_of_half(between, false, 0), high = v_f64_of_half(between, false, 1);
+        vi_store_bytes(to + 8 * x, (vi)(before + low));
+        before += low + high;
+        vi_store_bytes(to + 8 * x + VECTOR, (vi)before);
+    }
+    vi_store_bytes(strip->carries, (vi)before);
+}
+
+// Integers may be added in any order, so these have no bands and no tree. Slices are as below.
 static void scan_integers(const scan_strip *strip)
 {
-    switch (strip->channels) {
-    case 2: scan_integers_of(2, strip); break;
-    case 3: scan_integers_of(3, strip); break;
-    default: scan_integers_of(4, strip); break;
+    typedef uint32_t slice __attribute__((vector_size(SLICE * 4), aligned(1), may_alias));
+    const int64_t pixel = 4 * (int64_t)strip->channels;
+    for (int which = (strip->channels - 1) / SLICE; which >= 0; which--) {
+        const uint8_t *const above = strip->above + which * sizeof(slice);
+        uint8_t *const to = strip->to + which * sizeof(slice);
+        slice carry = ((slice *)strip->carries)[which];
+        for (int64_t at = 0, end = strip->runs * RUN_PIXELS * pixel; at < end;) {
+            UNROLL
+            for (int i = 0; i < RUN_PIXELS; i++, at += pixel) {
+                __asm__("" : "+r"(at));  // Or the compiler keeps an offset for each pixel.
+                *(slice *)(to + at) = carry += *(const slice *)(above + at);
+            }
+        }
+        ((slice *)strip->carries)[which] = carry;
     }
 }
 
@@ -242,12 +273,7 @@ static void scan_integers(const scan_strip *strip)
 #define DEFINE_SCANS(sum, type)                                                                    \
     static void scan_plane_##sum(const scan_strip *strip)                                          \
     {                                                                                              \
-        if (!strip->bytes)                                                                         \
-            scan_plane(FOV_##sum, false, false, strip);                                            \
-        else if (strip->squares)                                                                   \
-            scan_plane(FOV_##sum, true, true, strip);                                              \
-        else                                                                                       \
-            scan_plane(FOV_##sum, true, false, strip);                                             \
+        scan_plane(FOV_##sum, strip);                                                              \
     }                                                                                              \
                                                                                                    \
     static void scan_pixels_##sum(const scan_strip *strip)                                         \
@@ -262,12 +288,12 @@ static void scan_integers(const scan_strip *strip)
             slice carry = ((slice *)strip->carries)[which];                                        \
             for (int64_t at = which * (int64_t)sizeof carry; at < end; at += RUN_PIXELS * pixel) { \
                 slice run[RUN_PIXELS];                                                             \
-                UNROLL_FULLY                                                                       \
+                UNROLL                                                                             \
                 for (int i = 0; i < RUN_PIXELS; i++)                                               \
                     run[i] = *(const slice *)(above + at + i * pixel) +                            \
                              *(const slice *)(band + at + i * pixel);                              \
                 SCAN_RUN(run)                                                                      \
-                UNROLL_FULLY                                                                       \
+                UNROLL                                                                             \
                 for (int i = 0; i < RUN_PIXELS; i++)                                               \
                     *(slice *)(to + at + i * pixel) = carry + run[i];                              \
                 carry += run[RUN_PIXELS - 1];                                                      \
@@ -275,20 +301,34 @@ static void scan_integers(const scan_strip *strip)
             ((slice *)strip->carries)[which] = carry;                                              \
         }                                                                                          \
     }
-DEFINE_SCANS(S32, uint32_t)
 DEFINE_SCANS(F32, float)
 DEFINE_SCANS(F64, double)
 
 typedef void scan_fn(const scan_strip *strip);
 
-static scan_fn *choose_scan(const fov_image *dst)
+typedef struct scan_method {
+    scan_fn *scan;
+    fov_depth columns;  // The depth of their sums. s32 has no bands: rows go straight to `above`.
+    bool takes_bytes;
+} scan_method;
+
+static scan_method choose_scan(const integral_plan *plan)
 {
-    static scan_fn *const loops[][2] = {{scan_plane_S32, scan_pixels_S32},
-                                        {scan_plane_F32, scan_pixels_F32},
-                                        {scan_plane_F64, scan_pixels_F64}};
-    if (dst->depth == FOV_S32 && dst->channels > 1 && dst->channels <= SLICE && LANES > SLICE)
-        return scan_integers;
-    return loops[dst->depth - FOV_S32][dst->channels > 1];
+    const bool is_plane = plan->src->channels == 1,
+               of_bytes = is_plane && plan->src->depth == FOV_U8;
+    const double column = (plan->squares ? 255.0 * 255 : 255) * plan->src->height;
+    switch (plan->dst->depth) {
+    case FOV_S32:
+        return (scan_method){is_plane ? scan_bytes_S32 : scan_integers, FOV_S32, is_plane};
+    case FOV_F32:
+        if (of_bytes && !plan->squares && column * RUN_PIXELS <= 0x1p24)
+            return (scan_method){scan_bytes_F32, FOV_S32, true};
+        return (scan_method){is_plane ? scan_plane_F32 : scan_pixels_F32, FOV_F32};
+    default:
+        if (of_bytes && column * LANES / 2 <= INT32_MAX && column * plan->src->width <= 0x1p53)
+            return (scan_method){scan_to_doubles, FOV_S32};
+        return (scan_method){is_plane ? scan_plane_F64 : scan_pixels_F64, FOV_F64};
+    }
 }
 
 #endif

@@ -1,15 +1,21 @@
-// Threads take bands of rows. Sums are made at every element of a line, which vectorises whatever
-// the channels, and pixels are dropped or woven in a step of their own.
+// Threads take bands of rows. With several channels, sums are made at every element of a line,
+// which vectorises, and pixels are dropped or woven in a step of their own.
+#include "simd/zip.h"  // First, as it has a parameter called step.
+
 #include "core/threads.h"
 #include "ops/pyramid/pyramid.h"
-#include "simd/simd.h"
+#include "ops/task_memory.h"
+#include "pointwise/loops.h"
+#include "simd/byte_pairs.h"
+#include "simd/writer.h"
 
 #include <stdlib.h>
 
 enum {
     RING_LINES = 5,
     LINES = RING_LINES + 3,
-    SPARE_PIXELS = 8,
+    SPARE_PIXELS = 2 * LINE_BYTES + 8,
+    CHUNK = 256,  // Elements between prefetches.
 };
 
 typedef struct pyramid_task {
@@ -31,7 +37,14 @@ typedef struct pyramid_job {
     uint8_t *memory;
 } pyramid_job;
 
+#define MOVES ISA_SYMBOL(fov_line_moves)
 #define FOR_LINE(i, count) NO_DEPENDENCE for (int64_t i = 0, end_ = (count); i < end_; i++)
+
+// The same, with `fetch` before each chunk. The compiler vectorises no loop that prefetches.
+#define FOR_LINE_FETCHING(i, count, fetch)                                                         \
+    for (int64_t first = 0, all_ = (count); first < all_ && (fetch, true); first += CHUNK)         \
+    NO_DEPENDENCE for (int64_t i = first, end_ = MIN_OF(first + CHUNK, all_); i < end_; i++)
+#define FETCH(row) prefetch_lines((const uint8_t *)((row) + first), CHUNK *(int64_t)sizeof *(row))
 
 // Copies `moved` bytes of each pixel, which may be more than it has: the next one covers them.
 INLINE void move_pixels(uint8_t *restrict out, const uint8_t *a, const uint8_t *b, int64_t count,
@@ -71,7 +84,7 @@ static void keep_even_pixels(const pyramid_plan *plan, uint8_t *out, const void 
 
 static const void *source_row(const pyramid_task *task, int y)
 {
-    return fov_bordered_row(&task->plan->source, task->index, y);
+    return bordered_row_of(&task->plan->source, task->index, y);
 }
 
 // Where a row of results is made, and the step that puts it in dst.
@@ -82,11 +95,11 @@ static void *result_room(const pyramid_task *task, int y)
 
 static void put_result(const pyramid_task *task, int y, const void *line)
 {
-    uint8_t *to = fov_row(task->plan->dst, task->index, y);
-    if (task->streams)
-        stream_line(task->plan->dst, to, line, fov_row_bytes(task->plan->dst));
-    else if (line != to)
-        memcpy(to, line, (size_t)fov_row_bytes(task->plan->dst));
+    const fov_image *dst = task->plan->dst;
+    uint8_t *to = fov_row(dst, task->index, y);
+    MOVES.put(dst, task->streams, to, line, fov_row_bytes(dst));
+    if (!task->streams && y + 1 < dst->height)
+        prefetch_lines(to + dst->row_stride, MIN_OF(fov_row_bytes(dst), WRITER_STRIP));
 }
 
 // Gives a line of sums, whose pixel 0 is at `sums`, the borders that its image has.
@@ -107,14 +120,15 @@ static void pad_sums(const pyramid_plan *plan, uint8_t *sums, int64_t pixel)
     {                                                                                              \
         const pyramid_plan *plan = task->plan;                                                     \
         const int64_t n = plan->dst->channels, width = plan->dst->width;                           \
-        number *line = (number *)task->spare[0] + BLOCK * n - 2 * n, *sums = line + 2 * n;         \
+        number *line = (number *)task->spare[0] + LINE_BYTES * n - 2 * n, *sums = line + 2 * n;    \
         element *full = (element *)task->spare[1];                                                 \
         for (int y = top; y < end; y++) {                                                          \
             const element *a = source_row(task, 2 * y - 2), *b = source_row(task, 2 * y - 1),      \
                           *c = source_row(task, 2 * y), *d = source_row(task, 2 * y + 1),          \
-                          *e = source_row(task, 2 * y + 2);                                        \
-            FOR_LINE (i, plan->source.image->width * n)                                            \
-                sums[i] = (number)FIVE_TAPS(a[i], b[i], c[i], d[i], e[i]);                         \
+                          *e = source_row(task, 2 * y + 2), *f = source_row(task, 2 * y + 3),      \
+                          *g = source_row(task, 2 * y + 4);                                        \
+            FOR_LINE_FETCHING(i, plan->source.image->width *n, (FETCH(f), FETCH(g)))               \
+            sums[i] = (number)FIVE_TAPS(a[i], b[i], c[i], d[i], e[i]);                             \
             pad_sums(plan, (uint8_t *)sums, n *(int64_t)sizeof *sums);                             \
             FOR_LINE (i, (2 * width - 1) * n)                                                      \
                 full[i] =                                                                          \
@@ -124,24 +138,88 @@ static void pad_sums(const pyramid_plan *plan, uint8_t *sums, int64_t pixel)
         }                                                                                          \
     }
 
+INLINE v_u16 halve_across(const uint8_t *from)
+{
+    return v_u16_dot_bytes(vi_load_bytes(from), vi_set(0x04010401)) +
+           v_u16_dot_bytes(vi_load_bytes(from + 2), vi_set(0x04060406)) +
+           ((v_u16)vi_load_bytes(from + 4) & 0xff);
+}
+
+// Bytes of one channel go across first, a pair at a time. Each result takes two new rows, and
+// leaves the sum of the next one's first three, and its own last.
+static void halve_grey(const pyramid_task *task, int top, int end)
+{
+    const pyramid_plan *plan = task->plan;
+    const int width = plan->dst->width;
+    v_u16 *const begun = (v_u16 *)task->ring[0], *const lasts = (v_u16 *)task->ring[1];
+    uint8_t *const upper = task->spare[0], *const lower = task->spare[1],
+                   *const out = task->spare[2];
+    for (int y = top - 2; y < end; y++) {
+        MOVES.pad(&plan->source, source_row(task, 2 * y + 1), -2, 2 * width + 3, upper);
+        MOVES.pad(&plan->source, source_row(task, 2 * y + 2), -2, 2 * width + 3, lower);
+        const uint8_t *next[] = {source_row(task, 2 * y + 3), source_row(task, 2 * y + 4)};
+        for (int64_t x = 0, i = 0; x < width; x += VECTOR_BYTES) {
+            prefetch_lines(next[0] + 2 * x, 2 * VECTOR_BYTES);
+            prefetch_lines(next[1] + 2 * x, 2 * VECTOR_BYTES);
+            v_s16 results[2];
+            UNROLL
+            for (int half = 0; half < 2; half++, i++) {
+                const v_u16 d = halve_across(upper + i * VECTOR_BYTES) * 4;
+                const v_u16 e = halve_across(lower + i * VECTOR_BYTES);
+                results[half] = (v_s16)ROUND_INTEGER(v_u16, begun[i] + d + e, DOWN_BITS);
+                begun[i] = lasts[i] + d + e * 6;
+                lasts[i] = e;
+            }
+            vi_store_bytes(out + x, vi_pack_s16(results[0], results[1]));
+        }
+        if (y >= top)
+            put_result(task, y, out);
+    }
+}
+
+// The body's `count` sums across, for single floats. There are at least LANES.
+static void halve_plane_across(const float *row, const float *next, int64_t count, float *out)
+{
+    const vi lane = vi_count_from(0),
+             in_order = lane / 2 % PIECES * 4 + lane / (LANES / 2) * 2 + lane % 2;
+    for (int64_t next_x = 0; next_x < count; next_x += LANES) {
+        const int64_t x = MIN_OF(next_x, count - LANES);
+        __builtin_prefetch(next + 2 * x);
+        __builtin_prefetch(next + 2 * x + LANES);
+        vf v[3][2];  // The last taps are read from one element sooner, to end with the row.
+        UNROLL
+        for (int i = 0; i < 3; i++) {
+            const float *from = row + 2 * x + MIN_OF(2 * i, 3);
+            vf_unzip((vf)vi_load_once(from), (vf)vi_load_once(from + LANES), v[i]);
+        }
+        const vf sums = FIVE_ACROSS_IN_BODY(v[0][0], v[0][1], v[1][0], v[1][1], v[2][1]);
+        vf_store(out + x, vf_permute(sums, in_order));
+    }
+}
+
 #define HALVE_FLOATS(name, number)                                                                 \
-    static void name##_across(const pyramid_task *task, int y, uint8_t *out)                       \
+    static void name##_across(const pyramid_task *task, int y, number *out)                        \
     {                                                                                              \
         const pyramid_plan *plan = task->plan;                                                     \
-        const int64_t n = plan->dst->channels, width = plan->dst->width;                           \
-        const number *line = (number *)task->spare[0];                                             \
-        number *full = (number *)task->spare[1];                                                   \
-        const int body = 2 * plan->body.across_end - 1, rest = 2 * (int)width - 1 - body;          \
-        const number *row = source_row(task, y);                                                   \
-        FOR_LINE (i, (body - 2) * n)                                                               \
-            full[2 * n + i] = ACROSS(FIVE_ACROSS_IN_BODY, row, i, n);                              \
-        fov_pad_line(&plan->source, (const uint8_t *)row, -2, 5, task->spare[0]);                  \
-        FOR_LINE (i, n)                                                                            \
-            full[i] = ACROSS(FIVE_TAPS, line, i, n);                                               \
-        fov_pad_line(&plan->source, (const uint8_t *)row, body - 2, rest + 4, task->spare[0]);     \
-        FOR_LINE (i, rest * n)                                                                     \
-            full[body * n + i] = ACROSS(FIVE_TAPS, line, i, n);                                    \
-        keep_even_pixels(plan, out, full);                                                         \
+        const int64_t n = plan->dst->channels, body = plan->body.across_end - 1;                   \
+        const int width = plan->source.image->width, last = plan->dst->width - 1;                  \
+        const number *row = source_row(task, y), *next = source_row(task, y + 1);                  \
+        if (sizeof *out == 4 && n == 1 && body >= LANES) {                                         \
+            halve_plane_across((const float *)row, (const float *)next, body, (float *)out + 1);   \
+        } else {                                                                                   \
+            number *full = (number *)task->spare[1];                                               \
+            FOR_LINE_FETCHING(i, (2 * body - 1) * n, FETCH(next))                                  \
+            full[i] = ACROSS(FIVE_ACROSS_IN_BODY, row, i, n);                                      \
+            rearrange(out + n, full, NULL, body, n * (int64_t)sizeof *out);                        \
+        }                                                                                          \
+        for (int x = 0; x <= last; x += x ? 1 : plan->body.across_end) {                           \
+            const int first = 2 * x - 2 - (x == last && plan->body.ends_early);                    \
+            const number *t[5];                                                                    \
+            for (int i = 0; i < 5; i++)                                                            \
+                t[i] = row + border_index(first + i, width, plan->source.before) * n;              \
+            FOR_LINE (i, n)                                                                        \
+                out[x * n + i] = FIVE_TAPS(t[0][i], t[1][i], t[2][i], t[3][i], t[4][i]);           \
+        }                                                                                          \
     }                                                                                              \
                                                                                                    \
     static void name(const pyramid_task *task, int top, int end)                                   \
@@ -150,7 +228,7 @@ static void pad_sums(const pyramid_plan *plan, uint8_t *sums, int64_t pixel)
         const int64_t count = (int64_t)task->plan->dst->width * task->plan->dst->channels;         \
         for (int y = top, made = 2 * top; y < end; y++) {                                          \
             for (; made < 2 * y + RING_LINES; made++)                                              \
-                name##_across(task, made - 2, task->ring[made % RING_LINES]);                      \
+                name##_across(task, made - 2, (number *)task->ring[made % RING_LINES]);            \
             const number *rows[RING_LINES];                                                        \
             for (int i = 0; i < RING_LINES; i++)                                                   \
                 rows[i] = (number *)task->ring[(2 * y + i) % RING_LINES];                          \
@@ -173,8 +251,7 @@ static void pad_sums(const pyramid_plan *plan, uint8_t *sums, int64_t pixel)
         const int64_t n = src->channels, last = (src->width - 1) * n;                              \
         const element *a = (element *)task->spare[2], *b = a + n, *c = b + n;                      \
         number *on = (number *)task->spare[0], *between = (number *)task->spare[1];                \
-        fov_pad_line(&task->plan->source, source_row(task, y), -1, src->width + 2,                 \
-                     task->spare[2]);                                                              \
+        MOVES.pad(&task->plan->source, source_row(task, y), -1, src->width + 2, task->spare[2]);   \
         FOR_LINE (i, last + n) {                                                                   \
             on[i] = (number)ON_A_PIXEL(a[i], b[i], c[i]);                                          \
             between[i] = (number)BETWEEN_PIXELS(b[i], c[i]);                                       \
@@ -248,14 +325,16 @@ fov_status ISA_SYMBOL(fov_pyramid_cpu)(const pyramid_plan *plan)
     };
     const fov_image *src = plan->source.image, *dst = plan->dst;
     const int64_t number = depth_bytes(src->depth) * (fov_depth_is_float(src->depth) ? 1 : 2);
-    const int64_t pixels = MAX_OF(src->width, dst->width) + BLOCK + SPARE_PIXELS;
+    const int64_t pixels = MAX_OF(src->width, dst->width) + SPARE_PIXELS;
     pyramid_job job = {
         plan, bands[src->depth][plan->goes_up], plan->goes_up ? src->height : dst->height,
         .task_bytes = LINES * (ROUND_UP(pixels * src->channels * number, LINE_BYTES) | LINE_BYTES)};
+    if (job.band == halve_u8 && src->channels == 1 && !plan->body.ends_early)
+        job.band = halve_grey;
     const int64_t bytes = fov_image_bytes(src) + fov_image_bytes(dst);
     job.streams = fov_streaming_pays(dst, bytes);
     job.tasks = (int)MIN_OF(fov_parallel_tasks(8 * bytes), (int64_t)job.height * dst->batch);
-    TRY(fov_task_memory(job.tasks, &job.task_bytes, &job.memory));
+    TRY(task_memory(job.tasks, &job.task_bytes, &job.memory));
     fov_parallel_for(job.tasks, run_task, &job);
     free(job.memory);
     return FOV_OK;

@@ -1,13 +1,5 @@
 #include "ops/filter/lines.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-const uint8_t *fov_bordered_row(const bordered_image *source, int index, int y)
-{
-    y = border_index(y, source->image->height, y < 0 ? source->before : source->after);
-    return y == NO_PIXEL ? NULL : fov_row(source->image, index, y);
-}
+#include "simd/writer.h"
 
 // Steps are in bytes.
 static void copy_pixels(uint8_t *to, int64_t to_step, const uint8_t *from, int64_t from_step,
@@ -42,7 +34,7 @@ static void copy_border(const bordered_image *source, const uint8_t *row, int x,
                     run, pixel);
 }
 
-void fov_pad_line(const bordered_image *source, const uint8_t *row, int x, int count, uint8_t *to)
+static void pad(const bordered_image *source, const uint8_t *row, int x, int count, uint8_t *to)
 {
     const int64_t pixel = fov_pixel_bytes(source->image);
     const int before = row ? MAX_OF(0, MIN_OF(-x, count)) : count;
@@ -50,22 +42,22 @@ void fov_pad_line(const bordered_image *source, const uint8_t *row, int x, int c
     if (before)
         copy_border(source, row, x, before, to);
     if (row && inside)
-        memcpy(to + before * pixel, row + (x + before) * pixel, (size_t)(inside * pixel));
+        copy_bytes(to + before * pixel, row + (x + before) * pixel, inside * pixel);
     const int done = before + inside;
     if (done < count)
         copy_border(source, row, x + done, count - done, to + done * pixel);
 }
 
-void fov_pad_lines(const bordered_image *source, int index, int y, int rows, int before, int after,
-                   uint8_t *to, int64_t pitch)
+static void pad_rows(const bordered_image *source, int index, int y, int rows, int before,
+                     int after, uint8_t *to, int64_t pitch)
 {
     const int64_t pixel = fov_pixel_bytes(source->image);
     const int width = source->image->width;
     uint8_t *inside = to + before * pixel;
     for (int i = 0; i < rows; i++) {
-        const uint8_t *row = fov_bordered_row(source, index, y + i);
+        const uint8_t *row = bordered_row_of(source, index, y + i);
         if (row)
-            memcpy(inside + i * pitch, row, (size_t)(width * pixel));
+            copy_bytes(inside + i * pitch, row, width * pixel);
         else
             copy_pixels(inside + i * pitch, pixel, source->constant, 0, width, pixel);
     }
@@ -78,11 +70,14 @@ void fov_pad_lines(const bordered_image *source, int index, int y, int rows, int
     }
 }
 
-fov_status fov_task_memory(int tasks, int64_t *bytes_each, uint8_t **memory)
+static void put(const fov_image *dst, bool streams, uint8_t *to, const uint8_t *from, int64_t bytes)
 {
-    *bytes_each = ROUND_UP(*bytes_each, LINE_BYTES);
-    *memory = aligned_alloc(LINE_BYTES, (size_t)(tasks * *bytes_each));
-    if (!*memory)
-        return FAIL(FOV_ERR_MEMORY, "out of memory for a filter's rows");
-    return FOV_OK;
+    if (streams) {
+        prefetch_later_ends(to, bytes, dst->row_stride);
+        stream_bytes(to, from, bytes);
+    } else if (from != to) {
+        copy_bytes(to, from, bytes);
+    }
 }
+
+const line_moves ISA_SYMBOL(fov_line_moves) = {pad, pad_rows, put};
