@@ -1,4 +1,5 @@
-// A small window is one launch. A larger separable one is two, with an image of totals between.
+// A small window is one launch. A larger separable one is two, with an image of totals between,
+// unless the image is small too.
 #include "gpu/tables.h"
 #include "ops/filter/filter.h"
 #include "ops/filter/tile_gpu.h"
@@ -11,7 +12,10 @@ extern const gpu_source fov_small_filter_source, fov_wide_filter_source;
 enum {
     MOST_ROWS = 8,      // Of a thread. With few to share, more groups matter more.
     LARGEST_FUSED = 9,  // Beyond it, the rows that threads share cost more than a second launch.
-    WIDEST_HALO = 192,  // In elements.
+    LARGEST_EVER_FUSED = 23,    // Beyond it, the one kernel is slow to compile.
+    TAPS_OF_A_LAUNCH = 500000,  // That a compute unit takes in the time of a second launch.
+    WIDEST_HALO = 192,          // In elements.
+    GROUPS_PER_UNIT = 4,        // Fewer leave it waiting for memory.
 };
 
 // One launch: a plan of its own, with dst's first window at row `top` of src.
@@ -24,7 +28,7 @@ typedef struct filter_pass {
 } filter_pass;
 
 typedef struct small_shape {
-    bool paired, staged;
+    bool paired;
     int elements, rows;  // Of a thread. No rows means that the tile would not fit.
 } small_shape;
 
@@ -81,6 +85,26 @@ static int run_length(const filter_pass *pass)
     return pass->order_matters && plan->window_count == 1 ? fov_run_length(plan, plan->windows) : 1;
 }
 
+static int64_t count_tiles(const fov_image *dst, small_shape shape)
+{
+    return (int64_t)CEIL_DIV(dst->width * dst->channels, TILE_LANES * shape.elements) *
+           CEIL_DIV(dst->height, TILE_WARPS * shape.rows) * dst->batch;
+}
+
+// A thread takes less where the device would otherwise have too few groups.
+static small_shape spread(const fov_device *device, const fov_image *dst, small_shape shape,
+                          int least_elements)
+{
+    const int units = device->info.compute_units;
+    while (shape.rows > 2 && count_tiles(dst, shape) < units * GROUPS_PER_UNIT)
+        shape.rows /= 2;
+    if (count_tiles(dst, shape) < units)
+        shape.elements = least_elements;
+    if (count_tiles(dst, shape) < units)
+        shape.rows = 1;
+    return shape;
+}
+
 static small_shape shape_of(const fov_device *device, const filter_pass *pass)
 {
     const filter_plan *plan = &pass->plan;
@@ -95,9 +119,9 @@ static small_shape shape_of(const fov_device *device, const filter_pass *pass)
     const int most_numbers = plan->kind != KIND_MEDIAN || (width == 3 && shape.paired) ? 8
                              : width == 3                                              ? 4
                                                                                        : 2;
-    shape.elements = MAX_OF(MIN_OF(in, out) < 4 || MAX_OF(in, out) < 8 ? 4 : 2,
-                            MIN_OF(TILE_PIECE / MAX_OF(in, out), most_numbers << shape.paired));
-    shape.staged = is_skewed(plan->dst) || plan->dst->width * channels % shape.elements;
+    const int least_elements = MIN_OF(in, out) < 4 || MAX_OF(in, out) < 8 ? 4 : 2;
+    shape.elements =
+        MAX_OF(least_elements, MIN_OF(TILE_PIECE / MAX_OF(in, out), most_numbers << shape.paired));
 
     const int pixel = channels * in;
     const int in_bytes = TILE_MARGIN(plan->anchor_x * pixel) + TILE_LANES * shape.elements * in +
@@ -107,7 +131,7 @@ static small_shape shape_of(const fov_device *device, const filter_pass *pass)
         const int rows = TILE_WARPS * shape.rows;
         if (MAX_OF((rows + height - 1) * in_bytes, rows * TILE_LANES * shape.elements * out) <=
             TILE_MOST_BYTES)
-            break;
+            return spread(device, plan->dst, shape, least_elements);
     }
     return shape;
 }
@@ -139,6 +163,8 @@ static fov_status launch_small(fov_queue *queue, const filter_pass *pass, small_
             masks[tap / 31] |= (window_weight(window, i) != 0) << tap % 31;
         }
 
+    const bool is_staged =
+        is_skewed(plan->dst) || plan->dst->width * plan->dst->channels % shape.elements;
     const gpu_kernel kernel = {&fov_small_filter_source,
                                "small_filter",
                                {{"IN", plan->src->depth},
@@ -158,7 +184,7 @@ static fov_status launch_small(fov_queue *queue, const filter_pass *pass, small_
                                 {"ELEMENTS", shape.elements},
                                 {"ROWS", shape.rows},
                                 {"SKEWED_IN", is_skewed(plan->src)},
-                                {"STAGED", shape.staged},
+                                {"STAGED", is_staged},
                                 {"RUN", run_length(pass)},
                                 {"WEIGHTS", kind_of_weights(plan)}}};
     tile_images images = images_of(pass);
@@ -271,13 +297,30 @@ static fov_status launch_twice(fov_queue *queue, const filter_pass *whole)
     return status;
 }
 
+// For a separable window. One launch takes no taps in runs, so it must not where their order
+// matters.
+static bool is_worth_fusing(const fov_device *device, const filter_pass *whole)
+{
+    const filter_plan *plan = &whole->plan;
+    const fov_image *dst = plan->dst;
+    const int width = plan_width(plan), height = plan_height(plan);
+    if (MAX_OF(width, height) <= LARGEST_FUSED)
+        return true;
+    const bool needs_runs = whole->order_matters && (fov_run_length(plan, &plan->windows[0]) > 1 ||
+                                                     fov_run_length(plan, &plan->windows[1]) > 1);
+    const double taps =
+        (double)dst->width * dst->height * dst->channels * dst->batch * width * height;
+    return MAX_OF(width, height) <= LARGEST_EVER_FUSED && !needs_runs &&
+           taps < (double)device->info.compute_units * TAPS_OF_A_LAUNCH;
+}
+
 fov_status fov_filter_gpu(fov_queue *queue, const filter_plan *plan)
 {
     const bool may_pair = plan->number == FOV_U8 || plan->number == FOV_U16 ||
                           (plan->number == FOV_S16 && plan->kind == KIND_SUM);
     const filter_pass whole = {*plan, -plan->anchor_y, true, may_pair, plan_rounds(plan)};
-    const bool is_one = plan->window_count == 1 || plan->kind == KIND_MEDIAN ||
-                        (MAX_OF(plan_width(plan), plan_height(plan)) <= LARGEST_FUSED &&
-                         shape_of(queue->device, &whole).rows);
+    const bool is_one =
+        plan->window_count == 1 || plan->kind == KIND_MEDIAN ||
+        (is_worth_fusing(queue->device, &whole) && shape_of(queue->device, &whole).rows);
     return is_one ? launch(queue, &whole) : launch_twice(queue, &whole);
 }

@@ -33,8 +33,6 @@
 typedef struct integral_shape {
     int32_t width, height, channels, batch;  // Of the source.
     int32_t bands;
-    int32_t
-        has_table;  // Of the column sums above each band. Otherwise a band adds those up itself.
 } integral_shape;
 
 #endif

@@ -9,6 +9,11 @@
 extern const gpu_source fov_channels_source, fov_flip_source, fov_mirror_source, fov_pad_source,
     fov_transpose_source, fov_wide_source;
 
+enum {
+    TILES_PER_UNIT = 2,  // With fewer, smaller tiles are faster.
+    PAD_ACROSS = 8,      // Threads. A warp that has several rows meets all their ends at once.
+};
+
 #define SRC_AND_DST(src, src_view, dst, dst_view)                                                  \
     GPU_BUFFER((src)->buffer), GPU_VALUE(src_view), GPU_BUFFER((dst)->buffer), GPU_VALUE(dst_view)
 
@@ -105,18 +110,30 @@ fov_status fov_flip_gpu(fov_queue *queue, const flip_plan *plan)
                       SRC_AND_DST(src, src_view, dst, walk.views[1]));
 }
 
+// In pixels, for tiles of at most 16 KB in rows of a multiple of 64 bytes. 0 if there are none.
+static int side_of_tiles(const fov_device *device, const fov_image *src)
+{
+    const int64_t pixel = fov_pixel_bytes(src), large = 128;
+    if (pixel == 1 &&
+        fov_image_bytes(src) >= large * large * TILES_PER_UNIT * device->info.compute_units)
+        return (int)large;
+    const int side = pixel <= 4 ? 64 : pixel <= 16 ? 32 : 16;
+    return pixel <= 32 && side * pixel % 64 == 0 ? side : 0;
+}
+
 fov_status fov_transpose_gpu(fov_queue *queue, const transpose_plan *plan)
 {
     const fov_image *src = &plan->src, *dst = &plan->dst;
-    const int pixel = (int)fov_pixel_bytes(src), side = TILE_SIDE(pixel);
-    if (!FITS_TILES(pixel))
+    const int pixel = (int)fov_pixel_bytes(src), side = side_of_tiles(queue->device, src);
+    if (!side)
         return move_wide(queue, src, (gpu_view){src->offset, pixel, src->batch_stride}, dst,
                          (wide_shape){src->row_stride, .swaps = plan->in_place,
                                       .only_below_diagonal = plan->in_place});
 
     const gpu_kernel kernel = {&fov_transpose_source,
                                "transpose",
-                               {{"PIXEL", pixel},
+                               {{"SIDE", side},
+                                {"PIXEL", pixel},
                                 {"GRAIN", common_alignment(src, dst, 4)},
                                 {"SKEWED", (row_starts(src) | row_starts(dst)) % 4 != 0},
                                 {"IN_PLACE", plan->in_place}}};

@@ -7,10 +7,6 @@
 
 #define LAYOUT_THREADS 256
 
-// A side of transpose's tiles, in pixels: at most 16 KB, in rows of a multiple of 64 bytes.
-#define TILE_SIDE(pixel) ((pixel) == 1 ? 128 : (pixel) <= 4 ? 64 : (pixel) <= 16 ? 32 : 16)
-#define FITS_TILES(pixel) ((pixel) <= 32 && TILE_SIDE(pixel) * (pixel) % 64 == 0)
-
 #define MIRROR_BYTES 3072  // Of a segment: whole pixels of up to four channels.
 #define MIRROR_ACROSS 64
 
@@ -19,7 +15,6 @@ typedef struct batch_shape {
 } batch_shape;
 
 #define PAD_CHUNKS 4  // Of 16 bytes, for each thread.
-#define PAD_ACROSS 32
 
 typedef struct pad_shape {
     int64_t src_bytes, dst_bytes, left_bytes;  // Of a row.

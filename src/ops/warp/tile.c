@@ -4,7 +4,8 @@
 #include <float.h>
 
 #define TALLEST_TILE 96
-#define MOST_CHUNKS 128  // In a row of the box: no group has fewer threads.
+#define GROUPS_PER_UNIT 4  // Tiles are lower where a device would have fewer.
+#define MOST_CHUNKS 128    // In a row of the box: no group has fewer threads.
 
 // Over a rectangle of dst, for each of src's coordinates.
 typedef struct warp_bounds {
@@ -46,10 +47,22 @@ static bool find_bounds(const warp_plan *plan, double width, double height, warp
     return true;
 }
 
-bool fov_plan_tiles(const warp_plan *plan, int width, int height, warp_tile *tile)
+static int most_passes_on(const fov_device *device, const fov_image *dst, int width, int height)
 {
-    const int most_passes = CEIL_DIV(MIN_OF(plan->dst->height, TALLEST_TILE), height);
+    const int64_t all =
+        (int64_t)CEIL_DIV(dst->width, width) * CEIL_DIV(dst->height, height) * dst->batch;
+    const int groups = GROUPS_PER_UNIT * device->info.compute_units;
+    int passes = CEIL_DIV(MIN_OF(dst->height, TALLEST_TILE), height);
+    while (passes > 1 && all < (int64_t)passes * groups)
+        passes--;
+    return passes;
+}
+
+bool fov_plan_tiles(const fov_device *device, const warp_plan *plan, int width, int height,
+                    warp_tile *tile)
+{
     const fov_image *src = plan->src, *dst = plan->dst;
+    const int most_passes = most_passes_on(device, dst, width, height);
     const bool sums_from_fill = plan->filter == FILTER_GRID_LANCZOS4 && src->depth != FOV_U8;
     warp_bounds bounds;
     // Half a pixel of the slack is for rounding to the nearest one, and the rest for two errors.

@@ -50,7 +50,8 @@ typedef void warp_cpu_fn(const warp_plan *plan);
 ISA_DECLARE(warp_cpu_fn, fov_warp_cpu);
 
 // Whether tile.kernel can do the plan, with groups that cover so many pixels in each pass.
-bool fov_plan_tiles(const warp_plan *plan, int width, int height, warp_tile *tile);
+bool fov_plan_tiles(const fov_device *device, const warp_plan *plan, int width, int height,
+                    warp_tile *tile);
 fov_status fov_warp_gpu(fov_queue *queue, const warp_plan *plan);
 
 typedef void convert_maps_cpu_fn(const warp_maps *from, const warp_maps *to);

@@ -23,7 +23,10 @@ static thread_layout choose_layout(const warp_plan *plan, bool in_tiles)
     if (depth_bytes(src->depth) == 1 && channels % 4)
         return (thread_layout){channels, 4, 1, 16, in_tiles ? 8 : 16};
     const bool is_heavy = taps > 2 || (in_tiles && fov_pixel_bytes(src) > 4);
-    return (thread_layout){channels, 1, is_heavy ? 2 : 4, 32, 4};
+    // A long row of threads crosses many rows of a turned image, and waits for each line of them.
+    const int width =
+        !in_tiles && !plan->maps.first && fov_pixel_bytes(src) > 4 && channels ? 16 : 32;
+    return (thread_layout){channels, 1, is_heavy ? 2 : 4, width, 128 / width};
 }
 
 static int kernel_depth(const warp_plan *plan)
@@ -142,7 +145,8 @@ static fov_status launch(fov_queue *queue, const warp_plan *plan, fov_buffer *ta
     const int width = layout.group_width * layout.run, height = layout.group_height * layout.rows;
     warp_tile tile;
     if (is_aligned(plan) && CEIL_DIV(plan->dst->height, height) <= GPU_MAX_GROUPS &&
-        plan->dst->batch <= GPU_MAX_GROUPS && fov_plan_tiles(plan, width, height, &tile))
+        plan->dst->batch <= GPU_MAX_GROUPS &&
+        fov_plan_tiles(queue->device, plan, width, height, &tile))
         return launch_tiles(queue, plan, tile, table);
     return launch_anywhere(queue, plan, table);
 }

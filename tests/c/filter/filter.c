@@ -1,5 +1,6 @@
 // Every filter against its definition, a window at a time.
 #include "c/filter/reference.h"
+#include "harness/units.h"
 
 enum {
     ROUNDS = 12,
@@ -27,6 +28,8 @@ static trial *start_trial(test_case *t, fov_depth result_depth, bool odd)
                                    {LONGEST_SIDE - 1, 1},
                                    {2, LONGEST_SIDE - 1}};
     const int *side = sides[(unsigned)t->round % (unsigned)COUNT_OF(sides)];
+    static const int units[] = {ALWAYS_FILLED, 1, NEVER_FILLED};
+    claim_units(t, units[(unsigned)(t->round + t->round / 3 + (int)t->depth) % 3]);
     trial *c = scratch(sizeof *c);
     c->pixels = random_image(t, filtered_shape(t), t->depth);
     c->src = aligned_or_not(t, &c->pixels);

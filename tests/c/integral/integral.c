@@ -73,10 +73,10 @@ TEST_ROUNDS(integral_matches_reference, SOURCE_DEPTHS, 18)
 }
 
 // Three kernels, over sizes on either side of a run, a tile, a band, and the need for a table.
-TEST_ROUNDS(integral_crosses_runs_tiles_and_bands, DEPTH_BIT(FOV_U8), 18)
+TEST_ROUNDS(integral_crosses_runs_tiles_and_bands, DEPTH_BIT(FOV_U8), 21)
 {
-    static const int sizes[][3] = {{1, 1, 1},    {257, 33, 2}, {15, 193, 3},
-                                   {81, 192, 1}, {530, 17, 1}, {70, 801, 1}};
+    static const int sizes[][3] = {{1, 1, 1},    {257, 33, 2}, {15, 193, 3}, {81, 192, 1},
+                                   {530, 17, 1}, {70, 801, 1}, {33, 250, 1}};
     const int *size = sizes[t->round / 3];
     switch (t->round % 3) {
     case 0: check_integral(t, (shape){size[0], size[1], 1, size[2]}, FOV_U8, FOV_S32, false); break;

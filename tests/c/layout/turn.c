@@ -1,4 +1,5 @@
 // Flip, transpose and rotate.
+#include "harness/units.h"
 #include "pixels.h"
 
 typedef enum turn {
@@ -64,6 +65,7 @@ TEST_ROUNDS(layout_transpose_matches_reference, EACH_SIZE, 22)
         size.height = size.width;
     else if (random_int(t, 0, 1))
         size = (shape){size.height, size.width, size.channels, size.batch};
+    claim_units(t, t->round % 8 < 4 ? ALWAYS_FILLED : NEVER_FILLED);
     if (!wants_few_kernels(t))
         check_turn(t, random_int(t, TRANSPOSE, COUNTERCLOCKWISE), size, t->depth, in_place);
 }
@@ -90,6 +92,7 @@ TEST_ROUNDS(layout_turns_reach_every_path, DEPTH_BIT(FOV_U8), 12)
         {VERTICAL, {701, 4, 1, 1}, FOV_U8, true},
         {TRANSPOSE, {135, 135, 1, 1}, FOV_U8, true},
     };
+    claim_units(t, cases[t->round].in_place ? NEVER_FILLED : ALWAYS_FILLED);
     check_turn(t, cases[t->round].which, cases[t->round].size, cases[t->round].depth,
                cases[t->round].in_place);
 }

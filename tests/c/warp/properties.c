@@ -1,5 +1,6 @@
 // Every kind of warp beside plain arithmetic in doubles, and the same on every target.
 #include "harness/harness.h"
+#include "harness/units.h"
 
 #include <math.h>
 
@@ -291,6 +292,7 @@ TEST_ROUNDS(warps_agree_at_any_angle, DEPTH_BIT(FOV_U8) | DEPTH_BIT(FOV_S16) | D
         {AFFINE, FOV_INTER_LANCZOS4, 3}};
     if (wants_few_kernels(t) && (t->depth != (t->round ? FOV_F32 : FOV_U8) || t->round > 1))
         return;
+    claim_units(t, t->round % 3 == 1 ? NEVER_FILLED : ALWAYS_FILLED);
     trial w = {variants[t->round], .matrix = {[8] = 1}};
     const fov_image pixels = random_image(t, (shape){400, 80, w.is.channels, 1}, t->depth);
     fov_image whole[2], src, dst;
