@@ -12,9 +12,10 @@
 #include <time.h>
 
 enum {
-    STEPS = 4,
+    STEPS = 4,       // Timed together on the CPU.
+    GPU_STEPS = 20,  // Enough that the wait for the queue adds little to either time.
     ROUNDS = 30,
-    OPERATIONS = 126,  // Of a pixel in a step.
+    OPERATIONS = 125,  // Of a pixel in a step.
     CHAINS = 6,        // Of additions, and of multiplications: enough to fill every pipe.
     REPEATS = 1 << 20,
 };
@@ -130,7 +131,7 @@ int main(int argc, char **argv)
             argc > 3 ? (int)strtol(argv[3], NULL, 10) : 270);
     window *w = &r.planes;
     const bool on_cpu = fov_queue_is_cpu(queue);
-    const stage_domain canvas = {w->canvas_width, w->canvas_height, 1};
+    const int steps = on_cpu ? STEPS : GPU_STEPS;
     fov_image copies[2] = {0};
     for (int i = 0; i < 2 && !on_cpu; i++)
         check(fov_image_create(device, w->canvas_width, w->canvas_height, 4, FOV_F32, &copies[i]));
@@ -140,16 +141,14 @@ int main(int argc, char **argv)
     double step = INFINITY, memory = INFINITY, arithmetic = on_cpu ? INFINITY : 0;
     for (int round = 0; round < ROUNDS; round++) {
         const double start = milliseconds(queue);
-        if (!on_cpu)  // A round's first step takes this from the weighing before it.
-            RUN_FILTER(&r.runner, look, canvas, w, &r.model.camera);
-        fov_descend(&r.descent, &r.runner, w, &r.model.camera, STEPS);
+        fov_descend(&r.descent, &r.runner, w, &r.model.camera, steps);
         check(r.runner.status);
         const double stepped = milliseconds(queue);
-        for (int i = 0; i < STEPS; i++)
+        for (int i = 0; i < steps; i++)
             move_bytes(&r, copies);
         const double moved = milliseconds(queue);
-        step = fmin(step, (stepped - start) / STEPS);
-        memory = fmin(memory, (moved - stepped) / STEPS);
+        step = fmin(step, (stepped - start) / steps);
+        memory = fmin(memory, (moved - stepped) / steps);
         if (on_cpu) {
             fov_parallel_for(fov_cpu_threads(), add_and_multiply, NULL);
             const double done = 2.0 * CHAINS * WIDEST * REPEATS * fov_cpu_threads();

@@ -26,6 +26,7 @@ kernels += files(
   'superres/motion.kernel',
   'superres/solver.kernel',
   'superres/stencil.kernel',
+  'superres/step.kernel',
   'superres/survey.kernel',
 )
 

@@ -17,6 +17,26 @@
 #define MAP_STAGE(name, ARGS) POINT_KERNEL(name, ARGS, GROUP_HEIGHT)
 #define ITEM_STAGE(name, ARGS) POINT_KERNEL(name, ARGS, ITEM_GROUP_HEIGHT)
 
+DEVICE float sum_down(const float *centre, const stage_taps *taps, int radius)
+{
+    float sum = taps->at[0] * centre[0];
+    UNROLL
+    for (int i = 1; i <= radius; i++)
+        sum += taps->at[i] * (centre[-i] + centre[i]);
+    return sum;
+}
+
+DEVICE float sum_across(const float *centre, const stage_taps *taps, int radius)
+{
+    if (radius < OUTER_TAP)
+        return sum_down(centre, taps, radius);
+    float outer = taps->at[OUTER_TAP] * (centre[-OUTER_TAP] + centre[OUTER_TAP]);
+    UNROLL
+    for (int i = OUTER_TAP + 1; i <= radius; i++)
+        outer += taps->at[i] * (centre[-i] + centre[i]);
+    return sum_down(centre, taps, OUTER_TAP - 1) + outer;
+}
+
 // Filters the columns of `in`, which has `radius` more rows above and below than `out`.
 DEVICE void filter_down(LOCAL const float *in, LOCAL float *out, int columns, int rows,
                         const stage_taps *taps, int radius)
@@ -24,28 +44,23 @@ DEVICE void filter_down(LOCAL const float *in, LOCAL float *out, int columns, in
     const int rank = thread_y() * GROUP_WIDTH + thread_x();
     for (int strip = rank; strip < columns * rows / STRIP; strip += GROUP_THREADS) {
         const int first = strip / columns * STRIP * columns + strip % columns;
-        float sums[STRIP];
+        float values[STRIP + 2 * STAGE_MAX_RADIUS];
         UNROLL
-        for (int row = 0; row < STRIP; row++) {
-            LOCAL const float *centre = in + first + (row + radius) * columns;
-            sums[row] = taps->at[0] * centre[0];
-            UNROLL
-            for (int i = 1; i <= radius; i++)
-                sums[row] += taps->at[i] * (centre[-i * columns] + centre[i * columns]);
-        }
+        for (int row = 0; row < STRIP + 2 * radius; row++)
+            values[row] = in[first + row * columns];
         UNROLL
         for (int row = 0; row < STRIP; row++)
-            out[first + row * columns] = sums[row];
+            out[first + row * columns] = sum_down(values + radius + row, taps, radius);
     }
 }
 
 DEVICE float filter_across(LOCAL const float *centre, const stage_taps *taps, int radius)
 {
-    float sum = taps->at[0] * centre[0];
+    float values[1 + 2 * STAGE_MAX_RADIUS];
     UNROLL
-    for (int i = 1; i <= radius; i++)
-        sum += taps->at[i] * (centre[-i] + centre[i]);
-    return sum;
+    for (int i = 0; i <= 2 * radius; i++)
+        values[i] = centre[i - radius];
+    return sum_across(values + radius, taps, radius);
 }
 
 #define FILTER_KERNEL(name, ARGS, planes, radius)                                                  \

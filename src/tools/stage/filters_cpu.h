@@ -3,8 +3,19 @@
 #ifndef FOV_TOOLS_STAGE_FILTERS_CPU_H
 #define FOV_TOOLS_STAGE_FILTERS_CPU_H
 
-#include "simd/simd.h"
+#include "simd/order.h"
 #include "tools/stage/plane.h"
+
+#define LINE_FLOATS 16  // In a line of the cache.
+
+// Runs what follows for each vector of the cache line that starts at `first`.
+#define FOR_EACH_VECTOR(x, first)                                                                  \
+    _Pragma("GCC unroll 2") for (int64_t x = (first); x < (first) + LINE_FLOATS; x += LANES)
+
+INLINE void prefetch(const float *from)
+{
+    __builtin_prefetch(from, 0, 2);
+}
 
 // Takes `count` elements from 2 * radius + STRIP lines to STRIP lines, which lie `line_size` apart.
 INLINE void down_by(int radius, stage_taps taps, const float *const *lines, float *out, int count,
@@ -20,11 +31,11 @@ INLINE void down_by(int radius, stage_taps taps, const float *const *lines, floa
         }
         UNROLL
         for (int i = 1; i <= radius; i++) {
-            centre[-i] = vf_load(lines[radius - i] + x);
-            centre[STRIP - 1 + i] = vf_load(lines[radius + STRIP - 1 + i] + x);
+            centre[-i] = vf_now(vf_load(lines[radius - i] + x));
+            centre[STRIP - 1 + i] = vf_now(vf_load(lines[radius + STRIP - 1 + i] + x));
             UNROLL
             for (int row = 0; row < STRIP; row++)
-                sums[row] += taps.at[i] * (centre[row - i] + centre[row + i]);
+                sums[row] = vf_now(sums[row] + taps.at[i] * (centre[row - i] + centre[row + i]));
         }
         UNROLL
         for (int row = 0; row < STRIP; row++)
@@ -32,8 +43,10 @@ INLINE void down_by(int radius, stage_taps taps, const float *const *lines, floa
     }
 }
 
-// Reads `radius` elements beyond each end of the line.
-INLINE void across_by(int radius, stage_taps taps, const float *line, float *out, int count)
+// Works in whole cache lines, and reads `radius` elements beyond each end. Meanwhile it fetches as
+// many from `ahead`, since memory would otherwise be idle.
+INLINE void across_by(int radius, stage_taps taps, const float *line, float *out, int count,
+                      const float *ahead)
 {
     // A vector's last loads are the next one's first, if there are registers to keep them in.
     const int kept = radius <= 7 && LANES >= 8 ? MAX_OF(2 * radius + 1 - LANES, 0) : 0;
@@ -41,18 +54,26 @@ INLINE void across_by(int radius, stage_taps taps, const float *line, float *out
     UNROLL
     for (int i = 0; i < kept; i++)
         values[i] = vf_load(line + i - radius);
-    for (int x = 0; x < count; x += LANES) {
-        UNROLL
-        for (int i = kept; i <= 2 * radius; i++)
-            values[i] = vf_load(line + x + i - radius);
-        vf sum = taps.at[0] * centre[0];
-        UNROLL
-        for (int i = 1; i <= radius; i++)
-            sum += taps.at[i] * (centre[-i] + centre[i]);
-        vf_store(out + x, sum);
-        UNROLL
-        for (int i = 0; i < kept; i++)
-            values[i] = values[i + LANES];
+    for (int64_t first = 0; first < count; first += LINE_FLOATS) {
+        prefetch(ahead + first);
+        FOR_EACH_VECTOR (x, first) {
+            if (radius >= kept)
+                centre[0] = vf_load(line + x);
+            vf sums[2] = {taps.at[0] * centre[0]};
+            UNROLL
+            for (int i = 1; i <= radius; i++) {
+                if (radius - i >= kept)
+                    centre[-i] = vf_load(line + x - i);
+                centre[i] = vf_now(vf_load(line + x + i));
+                const vf term = taps.at[i] * (centre[-i] + centre[i]);
+                const int which = i >= OUTER_TAP;
+                sums[which] = vf_now(i == OUTER_TAP ? term : sums[which] + term);
+            }
+            vf_store(out + x, radius < OUTER_TAP ? sums[0] : sums[0] + sums[1]);
+            UNROLL
+            for (int i = 0; i < kept; i++)
+                values[i] = values[i + LANES];
+        }
     }
 }
 
@@ -75,9 +96,10 @@ static void filter_down(const stage_taps *taps, const float *const *lines, float
     FOR_THE_RADIUS(down_by, taps, lines, out, count, line_size)
 }
 
-static void filter_across(const stage_taps *taps, const float *line, float *out, int count)
+static void filter_across(const stage_taps *taps, const float *line, float *out, int count,
+                          const float *ahead)
 {
-    FOR_THE_RADIUS(across_by, taps, line, out, count)
+    FOR_THE_RADIUS(across_by, taps, line, out, count, ahead)
 }
 
 #endif

@@ -39,6 +39,10 @@ typedef struct stage_taps {
     float at[STAGE_MAX_RADIUS + 1];
 } stage_taps;
 
+// Across a row, the taps from this one outwards have a sum of their own, which is added last. A
+// CPU would wait on a single chain of additions.
+#define OUTER_TAP 4
+
 // Where a stage's function is to work.
 typedef struct site {
     GLOBAL float *arena;

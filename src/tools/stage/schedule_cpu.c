@@ -68,9 +68,11 @@ static void filter_strip(const stage_job *job, const tile *t, site at, int rows)
     }
     at.x = t->left;
     for (int row = 0; row < rows; row++, at.y++) {
-        for (int p = 0; p < planes; p++)
-            filter_across(job->taps, t->half_done + (p * STRIP + row) * t->line_size + HALO,
-                          t->filtered + p * t->line_size, t->right - t->left);
+        for (int p = 0; p < planes; p++) {
+            float *out = t->filtered + p * t->line_size;
+            filter_across(job->taps, t->half_done + (p * STRIP + row) * t->line_size + HALO, out,
+                          t->right - t->left, out);
+        }
         job->which->drain(job->args, at, t->right, t->filtered, t->line_size);
     }
 }

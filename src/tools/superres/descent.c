@@ -2,6 +2,10 @@
 // canvas, whose order would differ between devices.
 #include "tools/superres/descent.h"
 
+#include "tools/superres/step_tile.h"
+
+extern const gpu_source fov_step_source;
+
 #define SLOWEST_MODE 0.003  // The least eigenvalue that a round aims at; the greatest is 1.
 
 // In rows. Bands overlap by two blurs, so a thread has a second only if both are tall.
@@ -20,17 +24,23 @@ descent fov_descent_plan(stage_runner *runner, const window *w)
         bands, fov_stage_layers(runner, DESCENT_TILE + 2 * DESCENT_HALO, DESCENT_LINES, bands)};
 }
 
-static void take_step(const descent *plan, stage_runner *runner, const window *w,
-                      const stage_taps *camera, bool is_seen)
+static fov_status step_on_gpu(const stage_runner *runner, const window *w, const stage_taps *camera)
 {
-    const stage_domain canvas = {w->canvas_width, w->canvas_height, 1};
-    if (fov_queue_is_cpu(runner->queue)) {
+    const gpu_kernel kernel = {&fov_step_source, "take_step", {{"RADIUS", camera->radius}}};
+    const fov_grid grid = {{(uint32_t)CEIL_DIV(w->canvas_width, STEP_WIDTH),
+                            (uint32_t)CEIL_DIV(w->canvas_height, STEP_HEIGHT(camera->radius)), 1},
+                           {STEP_THREADS, 1}};
+    return GPU_LAUNCH(runner->queue, &kernel, &grid, GPU_BUFFER(runner->arena), GPU_VALUE(*w),
+                      GPU_VALUE(*camera));
+}
+
+static void take_step(const descent *plan, stage_runner *runner, const window *w,
+                      const stage_taps *camera)
+{
+    if (fov_queue_is_cpu(runner->queue))
         ISA_PICK(fov_step_cpu)(plan, (site){runner->arena->memory}, w, camera);
-        return;
-    }
-    if (!is_seen)
-        RUN_FILTER(runner, look, canvas, w, camera);
-    RUN_FILTER(runner, descend, canvas, w, camera);
+    else if (runner->status == FOV_OK)
+        runner->status = step_on_gpu(runner, w, camera);
 }
 
 void fov_descend(const descent *plan, stage_runner *runner, window *w, const stage_taps *camera,
@@ -48,7 +58,7 @@ void fov_descend(const descent *plan, stage_runner *runner, window *w, const sta
             w->step_length = (float)(2 * next / half_width);
             ratio = next;
         }
-        take_step(plan, runner, w, camera, step == 0);
+        take_step(plan, runner, w, camera);
         swap_planes(&w->estimate, &w->previous_estimate);
     }
 }

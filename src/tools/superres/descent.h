@@ -14,16 +14,16 @@ typedef struct descent {
 enum {
     DESCENT_TILE = 2048,  // Columns at a time. Long rows stream from memory best.
     DESCENT_HALO = 64,    // On each side: two blurs and the stencil, each in whole vectors.
-    DESCENT_LINES = 2 * STAGE_MAX_RADIUS + 3 * STRIP + 11,
+    DESCENT_LINES = 2 * STAGE_MAX_RADIUS + 3 * STRIP + 7,
 };
 
 descent fov_descent_plan(stage_runner *runner, const window *w);
 
-// Improves the estimate. `seen` must be that of the estimate, and is stale afterwards.
+// Improves the estimate.
 void fov_descend(const descent *plan, stage_runner *runner, window *w, const stage_taps *camera,
                  int steps);
 
-// A whole step in one pass, from the estimate to the previous estimate's plane.
+// One step, from the estimate to the previous estimate's plane.
 typedef void fused_step(const descent *plan, site memory, const window *w,
                         const stage_taps *camera);
 ISA_DECLARE(fused_step, fov_step_cpu);

@@ -19,22 +19,33 @@
 #define LINK_UNIT 1024.0F
 #define TARGET_UNIT 8192.0F
 
-// The prior ties a pixel to those right, below, below right and below left of it. The smoothness
-// plane has a byte for each tie: the square root of its strength.
+// Towards a cell's top left corner along its edges and its diagonal, and up its other diagonal.
+typedef struct flows {
+    vf across, down, falling, rising;
+} flows;
+
+DEVICE flows gaps_in(corners of)
+{
+    const flows found = {of.top_right - of.top_left, of.bottom_left - of.top_left,
+                         of.bottom_right - of.top_left, of.bottom_left - of.top_right};
+    return found;
+}
+
+// The prior ties a cell's corners along those four lines. The smoothness plane has a byte for each
+// tie: the square root of its strength.
 #define TIES 4
-#define TIE_RIGHT(tie) ((tie) == 3 ? -1 : (tie) != 1)
-#define TIE_DOWN(tie) ((tie) > 0)
 #define TIE_UNIT 255.0F
 
-DEVICE vi tie_exists(const window *w, vi column, int row, int tie)
-{
-    return (column + TIE_RIGHT(tie) >= 0) & (column + TIE_RIGHT(tie) < w->canvas_width) &
-           (vi_set(row + TIE_DOWN(tie)) < w->canvas_height);
-}
+#if ON_GPU
+typedef uint32_t vu;
+#else
+typedef uint32_t vu __attribute__((vector_size(sizeof(vi))));
+#endif
 
 DEVICE vf field_of(vi bits, int first, int count)
 {
-    return vf_from_int(bits >> first & ((1 << count) - 1));
+    const vi shifted_down = (vi)((vu)bits >> first);
+    return vf_from_int(first + count < 32 ? shifted_down & ((1 << count) - 1) : shifted_down);
 }
 
 #endif
