@@ -5,7 +5,6 @@ sources += files(
   'superres/camera.c',
   'superres/deep.c',
   'superres/descent.c',
-  'superres/exposure.c',
   'superres/restorer.c',
   'superres/settings.c',
   'superres/shot.c',
@@ -22,6 +21,7 @@ per_isa_sources += files(
 kernels += files(
   'flow/flow.kernel',
   'stage/clear.kernel',
+  'superres/exposure.kernel',
   'superres/frames.kernel',
   'superres/motion.kernel',
   'superres/solver.kernel',

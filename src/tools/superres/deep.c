@@ -1,6 +1,6 @@
 #include "tools/superres/deep.h"
 
-#include "tools/stage/plane_image.h"
+#include "tools/superres/planes.h"
 
 #include <foveal/color.h>
 #include <foveal/layout.h>
@@ -45,11 +45,6 @@ fov_status fov_deep_narrow(const deep_frames *deep, fov_queue *queue, const fov_
     return fov_convert(queue, frame, SOLVER_WHITE / deep->white, 0, &deep->narrow, NULL);
 }
 
-static fov_image frame_view(const stage_runner *runner, const window *w, plane of, int layer)
-{
-    return plane_image(runner, of, layer, (stage_domain){w->width, w->height, 1}, 1);
-}
-
 static fov_image result_view(const stage_runner *runner, const window *w, plane canvas)
 {
     const stage_domain size = {w->width * w->scale, w->height * w->scale, 1};
@@ -81,19 +76,6 @@ fov_status fov_deep_keep(const deep_frames *deep, stage_runner *runner, const wi
                        NULL);
 }
 
-// Bicubic into the plane `seen`, by the stages that start an estimate.
-static fov_status enlarge(stage_runner *runner, window w, plane from)
-{
-    w.luma = from;
-    w.estimate = w.seen;
-    w.pixels.channels = 1;
-    const stage_domain wide = {w.canvas_width, w.height, 1};
-    const stage_domain canvas = {w.canvas_width, w.canvas_height, 1};
-    RUN_STAGE(runner, widen, wide, &w);
-    RUN_STAGE(runner, start_estimate, canvas, &w);
-    return runner->status;
-}
-
 // A colour is the estimate plus its enlarged difference from luma. Alpha has no part in either.
 static fov_status write_colour(const deep_frames *deep, stage_runner *runner, const window *w,
                                const fov_image *dst)
@@ -111,7 +93,8 @@ static fov_status write_colour(const deep_frames *deep, stage_runner *runner, co
         const double luma_share = i == ALPHA ? 0 : 1;
         TRY(fov_convert(queue, &small[i], 1 / gain, 0, &difference, NULL));
         TRY(fov_scale_add(queue, &luma, &difference, -luma_share, &difference, NULL));
-        TRY(enlarge(runner, *w, deep->difference));
+        enlarge_plane(runner, *w, deep->difference, w->seen);
+        TRY(runner->status);
         TRY(fov_scale_add(queue, &estimate, &bicubic, luma_share, &bicubic, NULL));
         TRY(fov_convert(queue, &bicubic, gain, 0, &large[i], NULL));
     }
@@ -125,7 +108,8 @@ fov_status fov_deep_write(const deep_frames *deep, stage_runner *runner, const w
     const fov_image estimate = result_view(runner, w, w->estimate);
     if (w->detail < 1) {
         const fov_image bicubic = result_view(runner, w, w->seen);
-        TRY(enlarge(runner, *w, layer_of(w->luma, w->slot)));
+        enlarge_plane(runner, *w, own_luma(w), w->seen);
+        TRY(runner->status);
         TRY(fov_add_weighted(queue, &estimate, &bicubic, w->detail, 1 - w->detail, 0, &estimate,
                              NULL));
     }

@@ -3,12 +3,17 @@
 #include "tools/superres/restorer.h"
 
 #include "tools/superres/camera.h"
+#include "tools/superres/planes.h"
+
+#include <foveal/filter.h>
 
 #include <stdlib.h>
 
 #define FIRST_ROUND_TOLERANCE 1.5F  // Bicubic explains no frame well.
 #define PROBE_ROUNDS 2              // After these, what misfit remains is noise.
 #define BANDS_PER_THREAD 2
+#define DRIFT_SIGMA 12.0  // Pixels. Aliasing averages out over these, and light can still vary.
+#define DRIFT_SIDE 61
 
 static void plan_frames(restorer *r)
 {
@@ -20,8 +25,13 @@ static void plan_frames(restorer *r)
     w->flow_v = r->flow.levels[0].v;
     w->luma = fov_stage_layers(runner, width, height, w->slots);
     w->colour = fov_stage_layers(runner, width, height, w->pixels.channels > 1 ? w->slots : 0);
-    w->adjacent_motion = fov_stage_layers(runner, width, height, 2 * w->slots);
-    w->roughness = fov_stage_layers(runner, width, height, 2 * w->slots);
+    w->adjacent_motion = fov_stage_layers(runner, width, height, 2 * w->pairs);
+    w->roughness = fov_stage_layers(runner, width, height, 2 * w->pairs);
+    w->change = fov_stage_layers(runner, width, height, w->pairs);
+    w->levelled = fov_stage_layers(runner, width, height, neighbours);
+    // Frames come in between results, when these layers are free.
+    w->gap = layer_of(w->levelled, 0);
+    w->drift = layer_of(w->levelled, 1);
     w->motion = fov_stage_layers(runner, width, height, neighbours);
     // Motion is refined just before the misfit is measured anew, so they share their planes.
     w->misfit = w->next_motion = fov_stage_layers(runner, width, height, neighbours);
@@ -38,13 +48,15 @@ static void plan_canvas(restorer *r)
     w->canvas_width = ROUND_UP(w->width * w->scale + 2 * w->margin, PLANE_ALIGNMENT);
     w->canvas_height = w->height * w->scale + 2 * w->margin;
 
-    const int channels = w->pixels.channels;
-    w->widened =
-        fov_stage_layers(&r->runner, w->canvas_width, w->height, channels > 1 ? 1 + channels : 1);
-    plane *const planes[] = {&w->estimate, &w->previous_estimate, &w->seen,     &w->mass, &w->links,
-                             &w->target,   &w->smoothness,        &w->step_size};
-    for (int i = 0; i < COUNT_OF(planes); i++)
-        *planes[i] = fov_stage_plane(&r->runner, w->canvas_width, w->canvas_height);
+    w->estimate = fov_stage_plane(&r->runner, w->canvas_width, w->canvas_height);
+    w->previous_estimate = fov_stage_plane(&r->runner, w->canvas_width, w->canvas_height);
+    // Frames are widened before the first round and after the last, and the estimate is seen before
+    // a round's weights are frozen. So both share the weights' planes.
+    plane *const weights[] = {&w->mass, &w->links, &w->target, &w->smoothness, &w->step_size};
+    w->widened = fov_stage_layers(&r->runner, w->canvas_width, w->canvas_height, COUNT_OF(weights));
+    for (int i = 0; i < COUNT_OF(weights); i++)
+        *weights[i] = layer_of(w->widened, i);
+    w->seen = w->step_size;
 }
 
 // The solver diverges if it underestimates the hold. The magnitudes of the camera's taps bound it
@@ -67,11 +79,11 @@ fov_status fov_restorer_open(restorer *r, fov_queue *queue, const superres_setti
                          .width = frame->width,
                          .height = frame->height,
                          .scale = settings->scale,
-                         .slots = 2 * settings->radius + 1 + spare};
+                         .slots = settings->radius + 1 + spare,
+                         .pairs = 2 * settings->radius + spare};
     plan_frames(r);
     plan_canvas(r);
     r->descent = fov_descent_plan(&r->runner, &r->planes);
-    r->exposure = fov_exposure_plan(&r->runner, &r->planes);
     TRY(fov_deep_plan(&r->deep, &r->runner, &r->planes, settings, frame->depth));
     TRY(fov_survey_plan(&r->survey, &r->runner, &r->planes, settings->radius));
     return fov_stage_open(&r->runner);
@@ -84,21 +96,30 @@ void fov_restorer_close(restorer *r)
     fov_stage_close(&r->runner);
 }
 
-static stage_domain frames_of(const window *w, int count)
+static window window_at(const restorer *r, int64_t index)
 {
-    return (stage_domain){w->width, w->height, count};
+    window w = r->planes;
+    w.slot = (int)(index % w.slots);
+    w.pair = (int)(index % w.pairs);
+    return w;
 }
 
-static stage_domain canvas_of(const window *w)
+static fov_status follow_exposure(stage_runner *runner, const window *w)
 {
-    return (stage_domain){w->canvas_width, w->canvas_height, 1};
+    RUN_STAGE(runner, find_gap, frames_of(w, 1), w);
+    TRY(runner->status);
+    const fov_image gap = frame_view(runner, w, w->gap, 0);
+    const fov_image drift = frame_view(runner, w, w->drift, 0);
+    TRY(fov_gaussian_blur(runner->queue, &gap, DRIFT_SIDE, DRIFT_SIDE, DRIFT_SIGMA, DRIFT_SIGMA,
+                          &drift, NULL));
+    RUN_STAGE(runner, keep_change, frames_of(w, 1), w);
+    return runner->status;
 }
 
 fov_status fov_restorer_add(restorer *r, int64_t index, const fov_image *frame)
 {
     stage_runner *runner = &r->runner;
-    window w = r->planes;
-    w.slot = (int)(index % w.slots);
+    window w = window_at(r, index);
     const bool is_deep = frame->depth != FOV_U8;
     if (is_deep)
         TRY(fov_deep_narrow(&r->deep, runner->queue, frame));
@@ -111,7 +132,7 @@ fov_status fov_restorer_add(restorer *r, int64_t index, const fov_image *frame)
     if (index > 0) {
         fov_flow_estimate(&r->flow, runner, (int)(index % 2));
         RUN_STAGE(runner, keep_flow, frames_of(&w, 2), &w);
-        fov_exposure_follow(&r->exposure, runner, &w);
+        TRY(follow_exposure(runner, &w));
         const stage_domain spots = {SPOTS_ACROSS, SPOTS_DOWN, 1};
         RUN_STAGE(runner, compare_spots, spots, &w);
     }
@@ -122,6 +143,7 @@ static void register_neighbours(stage_runner *runner, window *w)
 {
     if (w->neighbours == 0)
         return;
+    RUN_STAGE(runner, level_neighbours, frames_of(w, 1), w);
     for (w->distance = 1; w->distance <= MAX_OF(w->earlier, w->neighbours - w->earlier);
          w->distance++)
         RUN_STAGE(runner, chain_motion, frames_of(w, 2), w);
@@ -133,9 +155,9 @@ static void register_neighbours(stage_runner *runner, window *w)
 static void weigh_neighbours(restorer *r, window *w)
 {
     stage_runner *runner = &r->runner;
-    RUN_FILTER(runner, look, canvas_of(w), w, &r->model.camera);
     if (w->neighbours == 0)
         return;
+    RUN_FILTER(runner, look, canvas_of(w), w, &r->model.camera);
     RUN_STAGE(runner, refine_motion, frames_of(w, w->neighbours), w);
     swap_planes(&w->motion, &w->next_motion);
     w->misfit = w->next_motion;
@@ -157,11 +179,8 @@ static void freeze_weights(restorer *r, window *w, int round)
 
 static void solve(restorer *r, window *w, int rounds)
 {
-    const stage_domain wide = {w->canvas_width, w->height, 1};
     w->prior_weight = r->model.prior_weight + r->model.prior_per_neighbour * (float)w->neighbours;
-    RUN_STAGE(&r->runner, widen, wide, w);
-    RUN_STAGE(&r->runner, start_estimate, canvas_of(w), w);
-    fov_exposure_level(&r->exposure, &r->runner, w);
+    enlarge_plane(&r->runner, *w, own_luma(w), w->estimate);
     register_neighbours(&r->runner, w);
     for (int round = 0; round < rounds; round++) {
         weigh_neighbours(r, w);
@@ -180,8 +199,7 @@ static void adopt_model(restorer *r, const shot *of)
 static probe probe_at(restorer *r, int64_t index, int64_t count)
 {
     stage_runner *runner = &r->runner;
-    window w = r->planes;
-    w.slot = (int)(index % w.slots);
+    window w = window_at(r, index);
     probe found = {.blur = UNKNOWN_SOFTNESS, .noise = NAN};
     found.stillness = fov_survey_window(&r->survey, runner, &w, index, count, r->settings.radius);
     w.content = fov_survey_content(&r->survey, runner, &w);
@@ -221,8 +239,7 @@ fov_status fov_restorer_enlarge(restorer *r, int64_t index, int64_t count, const
     stage_runner *runner = &r->runner;
     const superres_settings *settings = &r->settings;
     follow_shot(r, index, count);
-    window w = r->planes;
-    w.slot = (int)(index % w.slots);
+    window w = window_at(r, index);
     w.earlier = (int)MIN_OF(index, settings->radius);
     w.neighbours = w.earlier + (int)MIN_OF(count - 1 - index, settings->radius);
     solve(r, &w, settings->rounds);
@@ -231,6 +248,8 @@ fov_status fov_restorer_enlarge(restorer *r, int64_t index, int64_t count, const
     TRY(runner->status);
     if (dst->depth != FOV_U8)
         return fov_deep_write(&r->deep, runner, &w, dst);
+    if (dst->channels > 1 || w.detail < 1)
+        widen_frame(runner, &w);
     w.pixels = fov_stage_picture(runner, dst, settings->order);
     const stage_domain result = {dst->width, dst->height, 1};
     RUN_STAGE(runner, write_result, result, &w);

@@ -4,7 +4,6 @@
 
 #include "tools/superres/deep.h"
 #include "tools/superres/descent.h"
-#include "tools/superres/exposure.h"
 #include "tools/superres/shot.h"
 
 typedef struct restorer {
@@ -14,7 +13,6 @@ typedef struct restorer {
     window planes;
     deep_frames deep;
     descent descent;
-    exposure exposure;
     surveyor survey;
     shot shot;
     shot_model model;
@@ -23,7 +21,7 @@ typedef struct restorer {
     fov_superres_shot summaries[2];
 } restorer;
 
-// Allocates for frames like this one. The ring holds a whole window and `spare` frames more.
+// Allocates for frames like this one. The rings hold a window and `spare` frames more.
 fov_status fov_restorer_open(restorer *r, fov_queue *queue, const superres_settings *settings,
                              const fov_image *frame, int spare);
 void fov_restorer_close(restorer *r);

@@ -29,22 +29,17 @@ DEVICE vf pack_motion(vf u, vf v)
     return vf_from_bits((low & 0xffff) | high * 0x10000);
 }
 
-DEVICE int slot_of(const window *w, int neighbour)
+// The pair that leads from a neighbour towards the frame in hand.
+DEVICE int inward_pair(const window *w, int neighbour)
 {
-    const int slot =
-        neighbour < w->earlier ? w->slot - 1 - neighbour : w->slot + 1 + neighbour - w->earlier;
-    return slot < 0 ? slot + w->slots : slot < w->slots ? slot : slot - w->slots;
+    const int pair = w->pair + (neighbour < w->earlier ? -neighbour : 1 + neighbour - w->earlier);
+    return pair < 0 ? pair + w->pairs : pair < w->pairs ? pair : pair - w->pairs;
 }
 
-// The layer of adjacent_motion and roughness that leads from a neighbour towards the frame in hand.
+// The layer of adjacent_motion and roughness that does.
 DEVICE int inward_layer(const window *w, int neighbour)
 {
-    return 2 * slot_of(w, neighbour) + (neighbour < w->earlier);
-}
-
-DEVICE vf neighbour_luma(const window *w, site at)
-{
-    return load(at, layer_of(w->luma, slot_of(w, at.layer)));
+    return 2 * inward_pair(w, neighbour) + (neighbour < w->earlier);
 }
 
 // A mask of the lanes that are pixels, and that the motion leaves inside the frame.

@@ -1,4 +1,8 @@
 // The super-resolver's stages, compiled for one instruction set.
+#define STAGE_SOURCE fov_exposure_source
+#include "tools/superres/exposure.kernel"
+#undef STAGE_SOURCE
+
 #define STAGE_SOURCE fov_frames_source
 #include "tools/superres/frames.kernel"
 #undef STAGE_SOURCE

@@ -196,7 +196,7 @@ static void read_detail(surveyor *s, stage_runner *runner, const window *w, soft
     const int row_step = CEIL_DIV(starts, DETAIL_BANDS),
               column_step = MAX_OF(width / SOME_COLUMNS, 1);
     const stage_domain read = {width, BAND_ROWS, CEIL_DIV(starts, row_step)};
-    plane bands = shifted(layer_of(w->luma, w->slot), w->content.left, w->content.top);
+    plane bands = shifted(own_luma(w), w->content.left, w->content.top);
     bands.layer_size = row_step * bands.stride;
     fov_stage_read(runner, bands, read, s->findings);
 

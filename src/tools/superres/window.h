@@ -10,14 +10,20 @@ typedef struct region {
 } region;
 
 typedef struct window {
-    // At the frames' size, with a layer for each slot of a ring of frames.
+    // At the frames' size, with a layer for each slot of a ring: the frame in hand and later ones.
     plane luma, colour;
-    // Two layers a slot: towards the frame before, and the frame after.
-    plane adjacent_motion, roughness;
+
+    // At the frames' size, for each pair of adjacent frames in a second ring that spans the window.
+    plane adjacent_motion, roughness;  // Two layers a pair: backwards in time, and forwards.
+    plane change;                      // Pixel by pixel, less the change in brightness.
+
+    // Of the newest pair.
     plane flow_u, flow_v;
+    plane gap, drift;  // In brightness: pixel by pixel, and blurred.
 
     // At the frames' size, with a layer for each neighbour: the earlier ones, nearest first, and
     // then the later ones.
+    plane levelled;             // Luma at the brightness of the frame in hand.
     plane motion, next_motion;  // To the frame being enlarged.
     plane confidence, misfit;
     plane leniency;  // One layer: 1 where motion is smooth, and 0 where it is ragged.
@@ -41,6 +47,7 @@ typedef struct window {
     float origin;  // Where a frame's first pixel lies on the canvas, in x and y.
 
     int32_t slots, slot;  // In the ring, and of the frame in hand.
+    int32_t pairs, pair;  // In their ring, and of the frame in hand with the one before.
     int32_t earlier, neighbours;
     int32_t distance;  // In frames, of the neighbours whose motion is being chained.
     int32_t bands;     // Of the canvas, for the CPU's threads.
@@ -54,5 +61,15 @@ typedef struct window {
     float detail;     // How much of the estimate's departure from bicubic the result keeps.
     float momentum, step_length;
 } window;
+
+DEVICE plane own_luma(const window *w)
+{
+    return layer_of(w->luma, w->slot);
+}
+
+DEVICE int slot_before(const window *w)
+{
+    return (w->slot ? w->slot : w->slots) - 1;
+}
 
 #endif
