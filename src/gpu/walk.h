@@ -113,28 +113,28 @@ DEVICE void drop_words(uint32_t *words, int count, int by, bool possible, bool w
                            skew % 4 * 8);                                                          \
     }
 
-// Defines name_store, which writes an array of a chunk's elements.
-#define CHUNK_STORE(name, depth, unit)                                                             \
-    DEVICE void name##_store(const TYPE_OF(depth) * elements, GLOBAL uint8_t * to)                 \
-    {                                                                                              \
-        enum {                                                                                     \
-            BYTES = LANES * (unit) * sizeof *elements,                                             \
-            PIECE = PIECE_OF(BYTES)                                                                \
-        };                                                                                         \
-        uint32_t words[BYTES / 4];                                                                 \
-        UNROLL                                                                                     \
-        for (int i = 0; i < BYTES / 4; i++)                                                        \
-            words[i] = WORD_OF(depth, elements, i);                                                \
-        if (skew_of(to, PIECE) == 0) {                                                             \
-            UNROLL                                                                                 \
-            for (int i = 0; i < BYTES; i += PIECE)                                                 \
-                store_piece(to + i, words + i / 4, PIECE);                                         \
-        } else {                                                                                   \
-            UNROLL                                                                                 \
-            for (int i = 0; i < LANES * (unit); i++)                                               \
-                ((GLOBAL TYPE_OF(depth) *)to)[i] = ELEMENT_OF(depth, words, i);                    \
-        }                                                                                          \
+// Stores a chunk's words, whose elements have `size` bytes. If it `trades`, the rest is as for
+// store_pieces.
+DEVICE void store_chunk(GLOBAL uint8_t *to, const uint32_t *words, int bytes, int size, bool trades,
+                        int64_t left, LOCAL uint8_t *room)
+{
+    if (skew_of(to, PIECE_OF(bytes)) == 0) {
+        if (trades)
+            store_pieces(to, words, bytes, PIECE_OF(bytes), left, room);
+        else
+            store_own_pieces(to, words, bytes, PIECE_OF(bytes));
+        return;
     }
+    UNROLL
+    for (int i = 0; i < bytes / min(size, 4); i++) {
+        if (size == 1)
+            to[i] = ELEMENT_OF(DEPTH_U8, words, i);
+        else if (size == 2)
+            ((GLOBAL uint16_t *)to)[i] = ELEMENT_OF(DEPTH_U16, words, i);
+        else
+            ((GLOBAL uint32_t *)to)[i] = words[i];
+    }
+}
 
 #endif
 #endif

@@ -48,6 +48,59 @@ DEVICE void store_piece(GLOBAL uint8_t *to, const uint32_t *words, int piece)
     WRITE_PIECE(GLOBAL, to, words, piece);
 }
 
+// For a branch whose other side stores the same words singly. CUDA would merge the two sides.
+DEVICE void store_at_once(GLOBAL uint8_t *to, const uint32_t *words, int piece)
+{
+#if defined(__CUDACC_RTC__)
+    if (piece == 16)
+        asm volatile("st.global.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(words[0]),
+                     "r"(words[1]), "r"(words[2]), "r"(words[3])
+                     : "memory");
+    else if (piece == 8)
+        asm volatile("st.global.v2.b32 [%0], {%1, %2};" ::"l"(to), "r"(words[0]), "r"(words[1])
+                     : "memory");
+    else
+#endif
+        store_piece(to, words, piece);
+}
+
+DEVICE void store_own_pieces(GLOBAL uint8_t *to, const uint32_t *words, int bytes, int piece)
+{
+    UNROLL
+    for (int i = 0; i < bytes; i += piece)
+        store_at_once(to + i, words + i / 4, piece);
+}
+
+// Stores a thread's aligned pieces. The next thread's follow them, and `left` threads of the row
+// have any, from this one on. `room` has this many bytes for each thread of the group.
+DEVICE void store_pieces(GLOBAL uint8_t *to, const uint32_t *words, int bytes, int piece,
+                         int64_t left, LOCAL uint8_t *room)
+{
+#if defined(__CUDACC_RTC__)
+    // Neighbours trade pieces, so that each store fills whole sectors: up to twice as fast.
+    if (bytes > piece) {
+        const int thread = thread_y() * threads_x() + thread_x(), width = min(threads_x(), 32);
+        const int lane = thread & (width - 1), count = (int)min(left + lane, (int64_t)width);
+        const uint32_t mask = ~0U >> (32 - count) << (thread - lane) % 32;
+        room += thread * bytes;
+        UNROLL
+        for (int i = 0; i < bytes; i += piece)
+            store_piece(room + i, words + i / 4, piece);
+        __syncwarp(mask);
+        UNROLL
+        for (int i = 0; i < bytes; i += piece) {
+            const int at = i * count + lane * (piece - bytes);
+            uint32_t traded[4];
+            load_piece(traded, room + at, piece);
+            store_piece(to + at, traded, piece);
+        }
+        __syncwarp(mask);
+        return;
+    }
+#endif
+    store_own_pieces(to, words, bytes, piece);
+}
+
 // Element i of a chunk's words, and word i of an array of elements. A union of the two would have
 // the compiler keep every byte in a register of its own.
 #define ELEMENT_OF(depth, words, i) JOIN(ELEMENT_OF_, depth)(words, i)

@@ -1,4 +1,4 @@
-// Packing a kernel's results into words, and storing them.
+// Packing a kernel's results into words.
 #ifndef FOV_OPS_COLOR_STORES_H
 #define FOV_OPS_COLOR_STORES_H
 
@@ -32,38 +32,6 @@ DEVICE uint32_t joined_bytes(const vi *four, bool saturates)
     return join_halves(join_bytes(clamped(four[0], 255), clamped(four[1], 255)),
                        join_bytes(clamped(four[2], 255), clamped(four[3], 255)));
 #endif
-}
-
-// Stores a thread's aligned pieces. The next thread's follow them, and `left` threads of the row
-// have any, from this one on. `room` has this many bytes for each thread of the group.
-DEVICE void store_pieces(GLOBAL uint8_t *to, const uint32_t *words, int bytes, int piece,
-                         int64_t left, LOCAL uint8_t *room)
-{
-#if defined(__CUDACC_RTC__)
-    // Neighbours trade pieces, so that each store fills whole sectors: up to twice as fast.
-    if (bytes > piece) {
-        const int thread = thread_y() * threads_x() + thread_x(), width = min(threads_x(), 32);
-        const int lane = thread & (width - 1), count = (int)min(left + lane, (int64_t)width);
-        const uint32_t mask = ~0U >> (32 - count) << (thread - lane) % 32;
-        room += thread * bytes;
-        UNROLL
-        for (int i = 0; i < bytes; i += piece)
-            store_piece(room + i, words + i / 4, piece);
-        __syncwarp(mask);
-        UNROLL
-        for (int i = 0; i < bytes; i += piece) {
-            const int at = i * count + lane * (piece - bytes);
-            uint32_t traded[4];
-            load_piece(traded, room + at, piece);
-            store_piece(to + at, traded, piece);
-        }
-        __syncwarp(mask);
-        return;
-    }
-#endif
-    UNROLL
-    for (int i = 0; i < bytes; i += piece)
-        store_piece(to + i, words + i / 4, piece);
 }
 
 #endif

@@ -1,8 +1,11 @@
-// The two passes for the specialisation in hand. Part of resize.kernel.
+// The two passes, for resize_alone.kernel and resize_tile.kernel. Defines: DEPTH, METHOD, AVERAGES,
+//   TAPS    how many each axis has at most, or 0 if only the shape knows
+//   GROUP   the channels of a pixel that one thread sums, or 0 for one element of any pixel
 #ifndef FOV_OPS_RESIZE_PASSES_GPU_H
 #define FOV_OPS_RESIZE_PASSES_GPU_H
 
 #include "gpu/packed.h"
+#include "gpu/words.h"
 #include "ops/resize/pixel.h"
 
 #if METHOD == METHOD_FLOAT && DEPTH == DEPTH_F64
@@ -31,14 +34,42 @@ typedef int32_t kept;
 #define TOGETHER (GROUP ? GROUP : 1)
 #define SAMPLER const sampler s = {DEPTH, TOGETHER, METHOD, TAPS}
 
+#define RESIZE_PARAMETERS                                                                          \
+    resize_shape shape, resize_tiling tiling, GLOBAL const int32_t *restrict x_table,              \
+        GLOBAL const int32_t *restrict y_table, GLOBAL const uint8_t *restrict src,                \
+        gpu_view src_view, GLOBAL uint8_t *restrict dst, gpu_view dst_view
+
+// Of threads, in an output row.
+DEVICE int count_columns(resize_shape shape)
+{
+    return shape.dst_width * (GROUP ? 1 : shape.channels);
+}
+
+// Gives a column's pixel, and moves `image` to its first channel.
+DEVICE int enter_column(resize_shape shape, resize_tiling tiling, int own,
+                        GLOBAL const uint8_t **image)
+{
+    if (GROUP)
+        return own;
+    const int x = (int)((uint64_t)own * tiling.per_channels >> tiling.channels_shift);
+    *image += (own - x * shape.channels) * sizeof(element);
+    return x;
+}
+
 #if TAPS
 
 // Away from a row's ends, u8 taps are read as the whole words around them.
 #define READS_WORDS (DEPTH == DEPTH_U8 && TAPS * GROUP > 2 && METHOD != METHOD_PICK)
 #define WINDOW_WORDS ((TAPS * TOGETHER + 3) / 4)
 
-DEVICE bool reads_words(const column *in, resize_shape shape)
+// Aligned pixels of four words are read at once.
+#define READS_PIXELS (GROUP == 4 && (DEPTH == DEPTH_S32 || DEPTH == DEPTH_F32))
+
+DEVICE bool reads_words(const column *in, resize_shape shape, GLOBAL const uint8_t *image,
+                        int64_t row_stride)
 {
+    if (READS_PIXELS)
+        return ((size_t)image | row_stride) % 16 == 0;
     return READS_WORDS && in->offsets[0] >= 3 &&
            in->offsets[0] + 4 * (WINDOW_WORDS + 1) <= shape.src_width * GROUP;
 }
@@ -100,9 +131,23 @@ DEVICE void sum_window(const column *in, const uint32_t *words, number *sums)
 DEVICE void pass_across(const column *in, bool by_words, GLOBAL const uint8_t *row, kept *made)
 {
     SAMPLER;
+#if READS_PIXELS
+    if (by_words) {
+        number sums[GROUP] = {{0}};
+        FOR_EACH_TAP (s, tap) {
+            uint32_t words[GROUP];
+            load_piece(words, row + in->offsets[tap] * sizeof(element), 16);
+            FOR_EACH_SAMPLED_CHANNEL (s, c) {
+                const number value = {0, float_from_bits(words[c])};
+                add_term(s, &sums[c], value, in->weights[tap]);
+                made[c] = METHOD == METHOD_PICK ? (kept)words[c] : (kept)sums[c].floating;
+            }
+        }
+        return;
+    }
+#endif
 #if METHOD == METHOD_PICK
-    FOR_EACH_SAMPLED_CHANNEL(s, c)
-    {
+    FOR_EACH_SAMPLED_CHANNEL (s, c) {
         made[c] = ((GLOBAL const element *)row + in->offsets[0])[c];
     }
 #else
@@ -116,8 +161,7 @@ DEVICE void pass_across(const column *in, bool by_words, GLOBAL const uint8_t *r
 #endif
     if (!by_words)
         sum_across(s, in, row, 1, sums);
-    FOR_EACH_SAMPLED_CHANNEL(s, c)
-    {
+    FOR_EACH_SAMPLED_CHANNEL (s, c) {
         made[c] = between_passes(s, sums[c]).MEMBER;
     }
 #endif

@@ -17,7 +17,9 @@
 
 #define MOST_FIXED_TAPS 8  // Only averages can have more.
 
-// The GPU's schedule. See resize.kernel.
+// The GPU's schedules. See the kernels.
+#define ALONE_THREADS 256
+#define TILE_THREADS 128
 #define TILE_COLUMNS(group) ((group) > 1 ? 32 : 128)
 #define TILE_MOST_ROWS 64
 #define HALVE_THREADS 128

@@ -4,7 +4,7 @@
 //   pixel.h        one element's arithmetic, which both schedules follow
 //   resize_cpu.c   shares the rows out among threads
 //   rows_cpu.c     one row, of the passes in *_cpu.h; pieces.c plans their shuffles
-//   resize_gpu.c   launches halve.kernel, or resize.kernel, whose sums are sample.h's
+//   resize_gpu.c   launches halve.kernel, or a resize_*.kernel, whose sums are sample.h's
 // Programs with resized inputs use the same plan, rows.h and sample.h.
 #ifndef FOV_OPS_RESIZE_RESIZE_H
 #define FOV_OPS_RESIZE_RESIZE_H

@@ -3,7 +3,7 @@
 #include "ops/images.h"
 #include "ops/resize/resize.h"
 
-extern const gpu_source fov_halve_source, fov_resize_source;
+extern const gpu_source fov_halve_source, fov_resize_alone_source, fov_resize_tile_source;
 
 enum {
     GROUPS_PER_UNIT = 8,  // Enough to fill the device.
@@ -41,9 +41,9 @@ static resize_tiling plan_tiles(const fov_device *device, const resize_plan *pla
     return (resize_tiling){0, (int32_t)MIN_OF(most, MAX_OF(spare, FEWEST_ROWS)), apart};
 }
 
-// How the kernel goes about it. See resize.kernel.
+// With slots, a group makes a tile. Without, each thread works alone on so many rows.
 typedef struct schedule {
-    int taps, group, threads, slots, rows;
+    int taps, group, slots, rows;
 } schedule;
 
 static schedule choose_schedule(const resize_plan *plan)
@@ -53,15 +53,15 @@ static schedule choose_schedule(const resize_plan *plan)
     const bool is_colour = channels == 3 || channels == 4;
     const int group = size == 1 && (channels == 1 || is_colour) ? channels : 0;
     if (taps == 0)
-        return (schedule){taps, group, 256, 0, 1};
+        return (schedule){taps, group, 0, 1};
     // A tile pays where outputs share input rows, or a thread alone would store single bytes.
     if (taps <= 2 && axis_step(&plan->y) >= taps && group != 1)
-        return (schedule){taps, size == 4 && is_colour ? channels : group, 256, 0, 2};
+        return (schedule){taps, size == 4 && is_colour ? channels : group, 0, 2};
     if (size == 8)
-        return (schedule){taps, group, 128, 24};
+        return (schedule){taps, group, 24};
     if (taps <= 2)
-        return (schedule){taps, group, 128, 32};
-    return (schedule){taps, group, 128, size == 1 && taps == 4 ? 32 : 48};
+        return (schedule){taps, group, 32};
+    return (schedule){taps, group, size == 1 && taps == 4 ? 32 : 48};
 }
 
 static fov_status launch(fov_queue *queue, const resize_plan *plan, const fov_image *dst,
@@ -69,20 +69,19 @@ static fov_status launch(fov_queue *queue, const resize_plan *plan, const fov_im
 {
     const resize_shape *shape = &plan->shape;
     const schedule chosen = choose_schedule(plan);
-    const gpu_kernel kernel = {&fov_resize_source,
-                               "resize",
-                               {{"DEPTH", kernel_depth(plan)},
-                                {"METHOD", plan->method},
-                                {"AVERAGES", plan_averages(plan)},
-                                {"TAPS", chosen.taps},
-                                {"GROUP", chosen.group},
-                                {"THREADS", chosen.threads},
-                                {"SLOTS", chosen.slots},
-                                {"ROWS", chosen.rows}}};
+    const gpu_kernel kernel = {
+        chosen.slots ? &fov_resize_tile_source : &fov_resize_alone_source,
+        "resize",
+        {{"DEPTH", kernel_depth(plan)},
+         {"METHOD", plan->method},
+         {"AVERAGES", plan_averages(plan)},
+         {"TAPS", chosen.taps},
+         {"GROUP", chosen.group},
+         chosen.slots ? (gpu_define){"SLOTS", chosen.slots} : (gpu_define){"ROWS", chosen.rows}}};
 
     const int across = TILE_COLUMNS(chosen.group);
     const int columns = CEIL_DIV(dst->width * (chosen.group ? 1 : dst->channels), across);
-    resize_tiling tiling = {.rows = chosen.threads / across * chosen.rows};
+    resize_tiling tiling = {.rows = ALONE_THREADS / across * chosen.rows};
     if (chosen.slots)
         tiling = plan_tiles(queue->device, plan, chosen.taps, chosen.slots, columns);
     // Exact, because a row has at most 2^26 elements.
@@ -99,7 +98,8 @@ static fov_status launch(fov_queue *queue, const resize_plan *plan, const fov_im
             const fov_grid grid = {{(uint32_t)columns,
                                     (uint32_t)MIN_OF(tiles - tiling.first_tile, GPU_MAX_GROUPS),
                                     (uint32_t)MIN_OF(dst->batch - index, GPU_MAX_GROUPS)},
-                                   {(uint32_t)chosen.threads, 1}};
+                                   {chosen.slots ? TILE_THREADS : (uint32_t)across,
+                                    chosen.slots ? 1 : ALONE_THREADS / (uint32_t)across}};
             TRY(GPU_LAUNCH(queue, &kernel, &grid, GPU_VALUE(*shape), GPU_VALUE(tiling),
                            GPU_BUFFER(x_table), GPU_BUFFER(y_table), GPU_BUFFER(plan->src.buffer),
                            GPU_VALUE(src_view), GPU_BUFFER(dst->buffer), GPU_VALUE(dst_view)));

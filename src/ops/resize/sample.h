@@ -1,4 +1,4 @@
-// How a GPU thread makes resize's sums, for resize.kernel and for programs with resized inputs.
+// How a GPU thread makes resize's sums, for its kernels and for programs with resized inputs.
 // A kernel that sums in f64 defines `SUM_TYPE` first.
 #ifndef FOV_OPS_RESIZE_SAMPLE_H
 #define FOV_OPS_RESIZE_SAMPLE_H
@@ -101,8 +101,7 @@ DEVICE void find_column(sampler s, resize_shape shape, taps entry, column *found
 DEVICE void sum_across(sampler s, const column *in, GLOBAL const uint8_t *row, int channel_step,
                        number *sums)
 {
-    FOR_EACH_SAMPLED_CHANNEL(s, c)
-    {
+    FOR_EACH_SAMPLED_CHANNEL (s, c) {
         sums[c] = number_from_weight(0);
         FOR_EACH_TAP (s, tap) {
             add_term(s, &sums[c], read_number(s, row, in->offsets[tap] + c * channel_step),
@@ -143,8 +142,7 @@ DEVICE int64_t input_row(resize_shape shape, int64_t row_stride, int y)
 DEVICE void sum_block(sampler s, resize_shape shape, GLOBAL const uint8_t *image,
                       int64_t row_stride, int channel_step, taps across, taps down, number *sums)
 {
-    FOR_EACH_SAMPLED_CHANNEL(s, c)
-    {
+    FOR_EACH_SAMPLED_CHANNEL (s, c) {
         sums[c] = number_from_weight(0);
     }
     for (int y = 0; y < down.count; y++) {
@@ -152,14 +150,12 @@ DEVICE void sum_block(sampler s, resize_shape shape, GLOBAL const uint8_t *image
         number partial[MOST_CHANNELS] = {{0}};
         for (int x = 0; x < across.count; x++) {
             const int at = clamp_index(across.first + x, shape.src_width) * shape.channels;
-            FOR_EACH_SAMPLED_CHANNEL(s, c)
-            {
+            FOR_EACH_SAMPLED_CHANNEL (s, c) {
                 add_term(s, &partial[c], read_number(s, row, at + c * channel_step),
                          number_from_weight(across.weights[x]));
             }
         }
-        FOR_EACH_SAMPLED_CHANNEL(s, c)
-        {
+        FOR_EACH_SAMPLED_CHANNEL (s, c) {
             add_term(s, &sums[c], partial[c], number_from_weight(down.weights[y]));
         }
     }
