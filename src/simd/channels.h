@@ -9,8 +9,7 @@
 //
 // For arithmetic on narrow elements:
 //
-//   vi_widen(plane, size, part)  elements from part * LANES on, unsigned, one to a lane; but those
-//   of
+//   vi_widen(plane, size, part)  elements from part * LANES on, unsigned, one to a lane; those of
 //                                2 bytes come in an order that only vi_narrow knows
 //   vi_narrow(parts, size)       the reverse for 4 / size vectors, saturating to unsigned
 //   vi_load_24(from)             3 * LANES bytes, three to a lane: the reverse of vi_store_24

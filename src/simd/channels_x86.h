@@ -21,12 +21,12 @@ INLINE vi lanes_at(vi value, vi lanes)
     return (vi)vf_permute((vf)value, lanes);
 }
 
-// Element i of each piece becomes its element (i * step + first) % modulus, or stays if beyond
+// Element i of each piece becomes its element (i * spacing + first) % modulus, or stays if beyond
 // that.
-INLINE vi stride_in_pieces(vi value, int size, int step, int first, int modulus)
+INLINE vi stride_in_pieces(vi value, int size, int spacing, int first, int modulus)
 {
     const byte_numbers place = places_in_piece(), i = place / (uint8_t)size;
-    const byte_numbers from = (i * (uint8_t)step + (uint8_t)first) % (uint8_t)modulus;
+    const byte_numbers from = (i * (uint8_t)spacing + (uint8_t)first) % (uint8_t)modulus;
     const byte_numbers stays = (byte_numbers)(i >= (uint8_t)modulus);
     const byte_numbers element = (from & ~stays) | (i & stays);
     return vi_pick_bytes(value, (vi)(element * (uint8_t)size + place % (uint8_t)size));

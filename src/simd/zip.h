@@ -1,6 +1,6 @@
 // For transposing within the 16-byte pieces of bytes.h.
 //
-//   vi_load_spaced(first, step)  piece i from first + i * step
+//   vi_load_spaced(first, spacing)  piece i from first + i * spacing
 //   vi_zip(a, b, size, both)     in each piece, a's and b's units of `size` bytes in turn: those of
 //                                the low halves, then those of the high. size is 1, 2, 4 or 8
 //   vf_unzip(a, b, both)         in each piece, a's even lanes and then b's; and the odd ones
@@ -9,17 +9,17 @@
 
 #include "simd/bytes.h"
 
-INLINE vi vi_load_spaced(const uint8_t *first, int64_t step)
+INLINE vi vi_load_spaced(const uint8_t *first, int64_t spacing)
 {
 #if defined(FOV_FOR_AVX512)
     __m512i all = _mm512_castsi128_si512(_mm_loadu_si128((const void *)first));
-    all = _mm512_inserti32x4(all, _mm_loadu_si128((const void *)(first + step)), 1);
-    all = _mm512_inserti32x4(all, _mm_loadu_si128((const void *)(first + 2 * step)), 2);
-    return (vi)_mm512_inserti32x4(all, _mm_loadu_si128((const void *)(first + 3 * step)), 3);
+    all = _mm512_inserti32x4(all, _mm_loadu_si128((const void *)(first + spacing)), 1);
+    all = _mm512_inserti32x4(all, _mm_loadu_si128((const void *)(first + 2 * spacing)), 2);
+    return (vi)_mm512_inserti32x4(all, _mm_loadu_si128((const void *)(first + 3 * spacing)), 3);
 #elif defined(FOV_FOR_AVX2)
-    return (vi)_mm256_loadu2_m128i((const void *)(first + step), (const void *)first);
+    return (vi)_mm256_loadu2_m128i((const void *)(first + spacing), (const void *)first);
 #else
-    (void)step;
+    (void)spacing;
     return vi_load_pieces(first, (const int32_t[]){0});
 #endif
 }

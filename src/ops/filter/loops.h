@@ -18,8 +18,8 @@ typedef struct line_taps {
     // by bit hides the wait behind the arithmetic.
     const uint8_t *ahead;
     int64_t ahead_size;
-    const uint8_t
-        *result_ahead;  // The same in dst, for a loop that is a whole filter. May be NULL.
+    // The same in dst, for a loop that is a whole filter. May be NULL.
+    const uint8_t *result_ahead;
 } line_taps;
 
 typedef void tap_loop(uint8_t *out, const line_taps *taps, int64_t count);

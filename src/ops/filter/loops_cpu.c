@@ -1,12 +1,9 @@
-// These two come first, as they have parameters called step.
-#include "simd/channels.h"
-#include "simd/zip.h"
-
 #include "core/streaming.h"
 #include "ops/filter/loops.h"
 #include "simd/byte_pairs.h"
 #include "simd/doubles.h"
 #include "simd/narrow.h"
+#include "simd/zip.h"
 
 typedef vi ranked;
 #define LESSER(a, b) vi_lesser(depth, a, b)
@@ -71,10 +68,10 @@ INLINE void take_pair(loop_form form, int vectors, const uint8_t *a, const uint8
     }
 }
 
-// A vector of results, from as many totals as that takes.
+// A vector of bytes, from as many totals as that takes.
 INLINE vi narrow_totals(loop_form form, const line_taps *taps, const vi *totals)
 {
-    const int count = (int)(depth_bytes(form.number) / depth_bytes(form.out));
+    const int count = (int)depth_bytes(form.number);
     vi parts[4];
     UNROLL
     for (int i = 0; i < count; i++) {
@@ -84,15 +81,13 @@ INLINE vi narrow_totals(loop_form form, const line_taps *taps, const vi *totals)
                             taps->shift);
         else if (form.number == FOV_S32)
             parts[i] = totals[i] >> 16;
-        else if (form.out == FOV_U16)
-            parts[i] = vi_truncate(total * scale);
         else
             parts[i] = vi_round_within(vf_fma(total, scale, vf_set(taps->delta.f32)), 0, UINT8_MAX);
     }
     if (form.pairs)  // Packing within pieces undoes the pairing.
         return vi_pack_s16(vs_pack_pieces(parts[0], parts[1]), vs_pack_pieces(parts[2], parts[3]));
     return form.number == FOV_U16 ? vi_pack_s16((v_s16)parts[0], (v_s16)parts[1])
-                                  : vi_narrow(parts, (int)depth_bytes(form.out));
+                                  : vi_pack_u8(parts);
 }
 
 INLINE void store_totals(loop_form form, int vectors, const line_taps *taps, const vi *totals,
@@ -111,6 +106,9 @@ INLINE void store_totals(loop_form form, int vectors, const line_taps *taps, con
                             (v_f64)vi_multiply_add(FOV_F64, totals[i],
                                                    vi_repeat(FOV_F64, &taps->scale),
                                                    vi_repeat(FOV_F64, &taps->delta)));
+        else if (form.out == FOV_U16)
+            vi_store_16((uint16_t *)(out + i * bytes),
+                        vi_truncate((vf)totals[i] * taps->scale.f32));
         else if (i * bytes % VECTOR_BYTES == 0)
             vi_store_bytes(out + i * bytes, narrow_totals(form, taps, totals + i));
 }

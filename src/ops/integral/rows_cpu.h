@@ -51,8 +51,10 @@ INLINE void add_row_as(fov_depth source, fov_depth sum, bool squares, const uint
                        int64_t count, uint8_t *sums)
 {
     int64_t i = 0;
-    _Pragma("GCC unroll 4") for (; i + LANES <= count; i += LANES) add_terms(
-        source, sum, squares, from + i * depth_bytes(source), sums + i * depth_bytes(sum));
+#pragma GCC unroll 4
+    for (; i + LANES <= count; i += LANES)
+        add_terms(source, sum, squares, from + i * depth_bytes(source),
+                  sums + i * depth_bytes(sum));
     if (i < count) {
         double rest[LANES] = {0};
         memcpy(rest, from + i * depth_bytes(source), (size_t)((count - i) * depth_bytes(source)));

@@ -1,13 +1,12 @@
 // Threads take bands of rows. With several channels, sums are made at every element of a line,
 // which vectorises, and pixels are dropped or woven in a step of their own.
-#include "simd/zip.h"  // First, as it has a parameter called step.
-
 #include "core/threads.h"
 #include "ops/pyramid/pyramid.h"
 #include "ops/task_memory.h"
 #include "pointwise/loops.h"
 #include "simd/byte_pairs.h"
 #include "simd/writer.h"
+#include "simd/zip.h"
 
 #include <stdlib.h>
 
@@ -127,8 +126,8 @@ static void pad_sums(const pyramid_plan *plan, uint8_t *sums, int64_t pixel)
                           *c = source_row(task, 2 * y), *d = source_row(task, 2 * y + 1),          \
                           *e = source_row(task, 2 * y + 2), *f = source_row(task, 2 * y + 3),      \
                           *g = source_row(task, 2 * y + 4);                                        \
-            FOR_LINE_FETCHING(i, plan->source.image->width *n, (FETCH(f), FETCH(g)))               \
-            sums[i] = (number)FIVE_TAPS(a[i], b[i], c[i], d[i], e[i]);                             \
+            FOR_LINE_FETCHING (i, plan->source.image->width * n, (FETCH(f), FETCH(g)))             \
+                sums[i] = (number)FIVE_TAPS(a[i], b[i], c[i], d[i], e[i]);                         \
             pad_sums(plan, (uint8_t *)sums, n *(int64_t)sizeof *sums);                             \
             FOR_LINE (i, (2 * width - 1) * n)                                                      \
                 full[i] =                                                                          \
@@ -208,8 +207,8 @@ static void halve_plane_across(const float *row, const float *next, int64_t coun
             halve_plane_across((const float *)row, (const float *)next, body, (float *)out + 1);   \
         } else {                                                                                   \
             number *full = (number *)task->spare[1];                                               \
-            FOR_LINE_FETCHING(i, (2 * body - 1) * n, FETCH(next))                                  \
-            full[i] = ACROSS(FIVE_ACROSS_IN_BODY, row, i, n);                                      \
+            FOR_LINE_FETCHING (i, (2 * body - 1) * n, FETCH(next))                                 \
+                full[i] = ACROSS(FIVE_ACROSS_IN_BODY, row, i, n);                                  \
             rearrange(out + n, full, NULL, body, n * (int64_t)sizeof *out);                        \
         }                                                                                          \
         for (int x = 0; x <= last; x += x ? 1 : plan->body.across_end) {                           \
