@@ -12,7 +12,7 @@ from typing import Any
 import cv2
 import numpy as np
 from contest import OURS, Contender, Contest
-from places import Places, installed
+from places import Places, installed, to_host
 
 import foveal
 from rows import Materials, Tool, noise
@@ -132,7 +132,11 @@ def contest(case: Case, size: tuple[int, int], places: Places, _: Materials) -> 
     frames = make_frames(*size)
 
     def calling(function: Callable[..., Any], images: Any) -> Contender:
-        return Contender(lambda _: partial(function, case, images))
+        return Contender(lambda _: partial(function, case, images), answer)
+
+    def answer(result: Any) -> Any:
+        """An Image has its planes as a batch."""
+        return to_host(result).reshape(COUNT, 3, case.side, case.side)
 
     on_host = make_images(case, frames, lambda array: array)
     images = on_host if places.on_cpu else make_images(case, frames, places.ours.place)

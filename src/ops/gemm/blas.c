@@ -9,7 +9,7 @@
 
 // Under these many multiplications, calling a library costs more than its kernels gain.
 #define LEAST_ON_A_CPU 0x1p26
-#define LEAST_ON_A_GPU 0x1p27
+#define LEAST_ON_A_GPU 0x1p24
 
 enum {
     ROW_MAJOR = 101,  // CBLAS's numbers, which CLBlast shares.

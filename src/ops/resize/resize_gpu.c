@@ -55,8 +55,12 @@ static schedule choose_schedule(const resize_plan *plan)
     if (taps == 0)
         return (schedule){taps, group, 0, 1};
     // A tile pays where outputs share input rows, or a thread alone would store single bytes.
-    if (taps <= 2 && axis_step(&plan->y) >= taps && group != 1)
-        return (schedule){taps, size == 4 && is_colour ? channels : group, 0, 2};
+    const bool shares_rows = 2 * axis_step(&plan->y) < taps + 1;
+    const int alone = size == 4 && is_colour ? channels : group;
+    if (taps == 1 && (alone != group || (!shares_rows && group != 1)))
+        return (schedule){taps, alone, 0, 4};
+    if (taps <= 4 && !shares_rows && (group != 1 || taps == 4))
+        return (schedule){taps, alone, 0, alone > 1 ? 1 : 2};
     if (size == 8)
         return (schedule){taps, group, 24};
     if (taps <= 2)
