@@ -1,11 +1,13 @@
 #include "core/streaming.h"
 
+#include <stdalign.h>
 #include <stdatomic.h>
 
 enum {
     LEAST_BYTES = 32 << 10,  // On a smaller result, the fence costs what streaming saves.
     LEAST_CACHE_BYTES = 8 << 20,
-    SLOT_BITS = 10,
+    SET_BITS = 8,
+    WAYS = 4,  // With one, two buffers in use could keep each other out, and both seem cold.
 };
 
 // Only a hint, so threads may lose each other's entries.
@@ -14,14 +16,28 @@ typedef struct last_write {
     _Atomic int64_t time;
 } last_write;
 
-static last_write last_writes[1 << SLOT_BITS];
+static alignas(LINE_BYTES) last_write last_writes[1 << SET_BITS][WAYS];
 static _Atomic int64_t traffic;  // The clock: bytes that all but the smallest calls have moved.
+
+// The address's own, or else the oldest of its set.
+static last_write *slot_for(uint64_t address)
+{
+    last_write *set = last_writes[address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SET_BITS)];
+    last_write *oldest = set;
+    for (last_write *slot = set; slot < set + WAYS; slot++) {
+        if (slot->address == address)
+            return slot;
+        if (slot->time < oldest->time)
+            oldest = slot;
+    }
+    return oldest;
+}
 
 // Bytes moved since dst was last written, or INT64_MAX if that is not known.
 static int64_t note_write(const fov_image *dst, int64_t bytes)
 {
     const uint64_t address = fov_image_address(dst);
-    last_write *slot = &last_writes[address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS)];
+    last_write *slot = slot_for(address);
     const int64_t now = atomic_fetch_add(&traffic, bytes);
     const int64_t then = atomic_exchange(&slot->time, now + bytes);
     return atomic_exchange(&slot->address, address) == address ? now - then : INT64_MAX;

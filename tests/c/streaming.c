@@ -31,6 +31,18 @@ TEST(streaming_is_for_large_results_that_no_cache_holds)
     REQUIRE(fov_streaming_pays(&large, 2 * MEGABYTE));
 }
 
+TEST(streaming_spares_each_of_many_buffers_in_use)
+{
+    fov_image result = host_image((shape){256, 128, 1, 1}, FOV_U8);
+    pass_more_than_any_cache();
+    for (int round = 0; round < 3; round++) {
+        for (uintptr_t i = 1; i <= 100; i++) {
+            result.host = (void *)(i * i * i * 4096);  // Never read, and the same in every run.
+            REQUIRE(fov_streaming_pays(&result, fov_image_bytes(&result)) == (round == 0));
+        }
+    }
+}
+
 TEST(streaming_finds_the_first_step_that_starts_a_line)
 {
     static _Alignas(LINE_BYTES) const uint8_t line[LINE_BYTES];
