@@ -39,11 +39,16 @@ static inline void prefetch_at(const void *base, int64_t offset)
 }
 
 // A row's ends share their lines with other bytes, so they take ordinary stores, and all later
-// stores would wait for those lines. This fetches them for a row further down.
+// stores would wait for those lines. This fetches them for a row further down. It leaves out whole
+// lines: on AMD's CPUs, streaming into one that is cached is several times slower.
 static inline void prefetch_later_ends(const void *row, int64_t bytes, int64_t stride)
 {
-    prefetch_at(row, 3 * stride);
-    prefetch_at(row, 3 * stride + bytes - 1);
+    const uintptr_t start = (uintptr_t)row + (uintptr_t)(3 * stride),
+                    end = start + (uintptr_t)bytes;
+    if (start % LINE_BYTES)
+        prefetch_at(row, 3 * stride);
+    if (end % LINE_BYTES)
+        prefetch_at(row, 3 * stride + bytes - 1);
 }
 
 #endif

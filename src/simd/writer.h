@@ -17,6 +17,10 @@ enum {
 typedef struct line_writer {
     uint8_t *buffer;  // Aligned to a line.
     bool streams;
+    // Strips gather until there are this many bytes, which the buffer needs too. It suits strips
+    // that are short or of pieces: reading those back waits for all earlier stores, streamed ones
+    // too.
+    int gathers;
     uint8_t *to;  // Where the bytes that the buffer holds belong.
     int64_t held;
     bool is_direct;  // Of the strip that has begun.
@@ -84,12 +88,12 @@ INLINE uint8_t *writer_room(const line_writer *writer)
     return writer->buffer + writer->held;
 }
 
-INLINE void writer_advance(line_writer *writer, int64_t bytes)
+// Writes what is held, as far as the last whole line.
+INLINE void writer_flush(line_writer *writer)
 {
     uint8_t *const to = writer->to, *const buffer = writer->buffer;
-    const int64_t held = writer->held + bytes;
+    const int64_t held = writer->held;
     int64_t done = bytes_to_line(to);
-    writer->held = held;
     if (held < done + LINE_BYTES)
         return;
     if (done)
@@ -100,16 +104,32 @@ INLINE void writer_advance(line_writer *writer, int64_t bytes)
     writer->held = held - done;
 }
 
+INLINE void writer_advance(line_writer *writer, int64_t bytes)
+{
+    writer->held += bytes;
+    if (writer->held >= writer->gathers)
+        writer_flush(writer);
+}
+
 // Carries on at another address. NULL only empties the buffer.
 INLINE void writer_seek(line_writer *writer, uint8_t *to)
 {
     if (writer->held) {
         if (to == writer->to + writer->held)
             return;
+        writer_flush(writer);
         memcpy(writer->to, writer->buffer, (size_t)writer->held);
     }
     writer->to = to;
     writer->held = 0;
+}
+
+// Packed rows run on into each other, so they have no ends to fetch.
+INLINE void writer_seek_row(line_writer *writer, uint8_t *row, const fov_image *image)
+{
+    if (!fov_rows_are_packed(image))
+        prefetch_later_ends(row, fov_row_bytes(image), image->row_stride);
+    writer_seek(writer, row);
 }
 
 // These two stand for writer_room and writer_advance. Without streaming, a strip goes straight to
@@ -146,7 +166,8 @@ INLINE void writer_copy(line_writer *writer, const uint8_t *from, int64_t bytes)
     if (bytes >= 2 * LINE_BYTES) {
         done = LINE_BYTES + bytes_to_line(writer->to + writer->held);
         copy_lines(writer_room(writer), from, 2 * LINE_BYTES, false);
-        writer_advance(writer, done);
+        writer->held += done;
+        writer_flush(writer);
         const int64_t direct = copy_lines(writer->to, from + done, bytes - done, writer->streams);
         writer->to += direct;
         done += direct;

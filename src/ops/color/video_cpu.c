@@ -152,8 +152,8 @@ static void advance(const video_job *job, row_pair *at, int64_t pixels)
 static void decode_streaming(const video_job *job, row_pair at, int64_t pixels)
 {
     alignas(LINE_BYTES) uint8_t buffers[2][4 * STRIP_PIXELS + WRITER_SLACK];
-    line_writer writers[2] = {{buffers[0], true, at.rows[PICTURE]},
-                              {buffers[1], true, at.rows[PICTURE + 1]}};
+    line_writer writers[2] = {{buffers[0], true, .to = at.rows[PICTURE]},
+                              {buffers[1], true, .to = at.rows[PICTURE + 1]}};
     for (int64_t left = pixels, count; left > 0; left -= count) {
         count = MIN_OF(left, STRIP_PIXELS);
         for (int k = 0; k < 2; k++)

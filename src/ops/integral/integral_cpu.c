@@ -129,9 +129,7 @@ static void make_bands(void *context, int task)
             memset(fov_row(dst, index, 0), 0, (size_t)fov_row_bytes(dst));
         }
         for (int64_t y = top; y < MIN_OF(top + BAND_ROWS, src->height); y++) {
-            uint8_t *row = fov_row(dst, index, y + 1);
-            prefetch_later_ends(row, fov_row_bytes(dst), dst->row_stride);
-            writer_seek(&writer, row);
+            writer_seek_row(&writer, fov_row(dst, index, y + 1), dst);
             make_row(job, &space, fov_row(src, index, y),
                      y + 1 < src->height ? fov_row(src, index, y + 1) : NULL, &writer);
         }

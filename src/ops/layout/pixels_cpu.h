@@ -10,7 +10,8 @@
 enum {
     PIECE = 16,
     WIDEST_PIXEL = FOV_MAX_CHANNELS * sizeof(double),
-    BUFFER_BYTES = WIDEST_PIXEL + WRITER_SLACK,  // For a strip, which is at least a pixel.
+    GATHERED_BYTES = 2048,
+    BUFFER_BYTES = GATHERED_BYTES + WIDEST_PIXEL + WRITER_SLACK,  // A strip is at least a pixel.
 };
 
 typedef vi any_vi __attribute__((aligned(1), may_alias));
@@ -71,12 +72,11 @@ static inline void make_rows(void *context, int task)
     const int64_t height = job->dst->height, rows = height * job->dst->batch;
     const int64_t first = fov_part_start(rows, job->tasks, task);
     _Alignas(LINE_BYTES) uint8_t buffer[BUFFER_BYTES];
-    line_writer writer = {buffer, job->streams};
+    line_writer writer = {buffer, job->streams, GATHERED_BYTES};
     int index = (int)(first / height), y = (int)(first % height);
     for (int64_t left = fov_part_start(rows, job->tasks, task + 1) - first; left > 0; left--) {
         uint8_t *row = fov_row(job->dst, index, y);
-        prefetch_later_ends(row, fov_row_bytes(job->dst), job->dst->row_stride);
-        writer_seek(&writer, row);
+        writer_seek_row(&writer, row, job->dst);
         job->make(job->context, index, y, &writer);
         if (++y == height)
             y = 0, index++;

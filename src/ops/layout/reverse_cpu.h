@@ -50,25 +50,31 @@ INLINE void reverse_turns(const reversal *how, uint8_t *to, const uint8_t *end, 
                         vi_pick_bytes(vi_load_pieces(end - PIECE - at, back), picks));
 }
 
+INLINE void reverse_singly(const reversal *how, uint8_t *to, const uint8_t *end, int64_t bytes)
+{
+    const int64_t pixel = how->pixel;
+    move_pixels(to, pixel, end - pixel, -pixel, (int32_t)bytes / (int32_t)pixel, pixel);
+}
+
 // Reverses the `bytes` before `end`. It reads nothing before `start`, and writes past the result
 // only as far as those bytes would go.
 static inline void reverse_pixels(const reversal *how, uint8_t *to, const uint8_t *start,
                                   const uint8_t *end, int64_t bytes)
 {
     if (!how->used) {
-        move_pixels(to, how->pixel, end - how->pixel, -how->pixel, bytes / how->pixel, how->pixel);
+        reverse_singly(how, to, end, bytes);
         return;
     }
     const int32_t turn = (int32_t)how->used * PIECES;
     const int32_t readable = (int32_t)MIN_OF(bytes, end - start - (PIECE - how->used) * PIECES);
     const int32_t turns = MAX_OF(readable, 0) / turn, done = turns * turn;
     reverse_turns(how, to, end, turns);
-    if (done < bytes) {
-        uint8_t rest[3 * sizeof(vi)] = {0}, reversed[3 * sizeof(vi)];
-        memcpy(rest + sizeof rest - (bytes - done), end - bytes, (size_t)(bytes - done));
-        reverse_turns(how, reversed, rest + sizeof rest, 2);
-        memcpy(to + done, reversed, (size_t)(bytes - done));
-    }
+    if (done == bytes)
+        return;
+    if (turns && how->used == PIECE)
+        reverse_turns(how, to + bytes - turn, end - bytes + turn, 1);
+    else
+        reverse_singly(how, to + done, end - done, bytes - done);
 }
 
 // Writes the `bytes` from `start` on in reverse, and fetches those that lie `ahead` of them.
