@@ -1,5 +1,6 @@
 // A narrow image's rows are too short to pay for starting a stage. So several lie end to end, with
 // their borders, and each stage takes them as one line. What it makes of the borders is dropped.
+// Such rows are also too short to pay for streaming.
 #include "core/threads.h"
 #include "ops/filter/filter_cpu.h"
 
@@ -31,8 +32,8 @@ bool fov_filter_is_narrow(const filter_job *job)
     for (int i = 0; i < job->stages.count; i++)
         if (job->stages.of[i].runs_over || job->stages.of[i].planes > 1)
             return false;
-    return !job->streams && src->height >= LEAST_HEIGHT &&
-           2 * plan_width(job->plan) <= src->width && 2 * plan_height(job->plan) <= src->height &&
+    return src->height >= LEAST_HEIGHT && 2 * plan_width(job->plan) <= src->width &&
+           2 * plan_height(job->plan) <= src->height &&
            (int64_t)src->width * src->channels * depth_bytes(job->plan->number) <=
                LONGEST_ROW_BYTES;
 }
