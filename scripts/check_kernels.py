@@ -28,6 +28,8 @@ HARMLESS = re.compile(
     r"|Controlflow depends on uninitialized value\n(\t.*\n){2}\t.*@_Z3fma.*\n(\t.*\n)+"
 )
 COMPILE_COST = 1000  # In threads.
+# A BLAS's kernels are not ours to check, and CLBlast crashes Oclgrind as the process exits.
+OPENS_A_BLAS = re.compile("gemm_by_a_blas|gemm_with_a_beta_of_zero")
 
 
 @dataclass
@@ -53,7 +55,7 @@ class Checker:
 
 def oclgrind(*settings: str, budget: int, variants: int) -> Checker:
     """It gets the 48 KB of local memory that CUDA has."""
-    common = ["LOCAL_MEM_SIZE=49152", "MAX_ERRORS=1000000", "NUM_THREADS=1"]
+    common = ["LOCAL_MEM_SIZE=49152", "MAX_ERRORS=10000000", "NUM_THREADS=1"]
     variables = [f"OCLGRIND_{setting}" for setting in (*common, *settings)]
     # The kernel cache's key does not hold Oclgrind's options.
     prefix = ["env", f"OCL_ICD_VENDORS={OCLGRIND_LIBRARY}", "FOVEAL_CACHE_DIR=", *variables]
@@ -91,7 +93,7 @@ def list_cases(tests: list[str], backend: str) -> list[Case]:
         case.variants.add((kernel, source))
     if not cases:
         sys.exit(f"{listing.stdout}No case launches a kernel on {backend}")
-    return list(cases.values())
+    return [case for case in cases.values() if not OPENS_A_BLAS.search(case.name)]
 
 
 def choose(cases: list[Case], kernel: str, checker: Checker, chosen: list[Case]) -> None:
