@@ -158,6 +158,7 @@ INLINE int64_t take_taps(loop_form form, int vectors, bool is_held, uint8_t *out
     return at;
 }
 
+#ifndef FOV_FOR_BASELINE
 // With a constant count, these copies become registers.
 INLINE void take_held_taps(loop_form form, int tap_count, uint8_t *out, line_taps taps,
                            int64_t count)
@@ -172,6 +173,7 @@ INLINE void take_held_taps(loop_form form, int tap_count, uint8_t *out, line_tap
     taps.count = tap_count, taps.lines = lines, taps.weights = weights;
     take_taps(form, (int)MIN_OF(BLOCK / lanes_of(form), HELD_VECTORS), true, out, &taps, 0, count);
 }
+#endif
 
 INLINE void combine(loop_form form, uint8_t *out, line_taps taps, int64_t count)
 {

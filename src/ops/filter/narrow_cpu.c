@@ -21,7 +21,7 @@ typedef struct group_shape {
 
 // A stage's memory has the rows that it keeps from the last group, and then this group's.
 typedef struct narrow_task {
-    uint8_t *kept[MAX_STAGES], *rows[MAX_STAGES];
+    uint8_t *rows[MAX_STAGES];
     const uint8_t **tap_lines;
     uint8_t *padded, *finished;
 } narrow_task;
@@ -65,7 +65,6 @@ static int64_t lay_out(const filter_job *job, group_shape shape, uint8_t *memory
         const filter_stage *stage = &job->stages.of[i];
         take_memory(memory, &used, kept_bytes(stage, shape));
         task->rows[i] = take_memory(memory, &used, shape.room * depth_bytes(stage->depth));
-        task->kept[i] = memory ? task->rows[i] - kept_bytes(stage, shape) : NULL;
     }
     const filter_plan *plan = job->plan;
     const bool converts = plan->src->depth != job->stages.of[0].depth;
@@ -103,7 +102,8 @@ static void run_stages(const filter_job *job, group_shape shape, const narrow_ta
         job->loops->finish(task->finished, task->rows[last], plan, count);
     for (int i = 0; i < last; i++) {
         const filter_stage *stage = &job->stages.of[i];
-        memmove(task->kept[i], task->kept[i] + rows * shape.pitch * depth_bytes(stage->depth),
+        uint8_t *kept = task->rows[i] - kept_bytes(stage, shape);
+        memmove(kept, kept + rows * shape.pitch * depth_bytes(stage->depth),
                 (size_t)kept_bytes(stage, shape));
     }
 }
