@@ -166,7 +166,7 @@ static void run_task(void *context, int number)
 {
     const filter_job *job = context;
     const fov_image *src = job->plan->src;
-    filter_task task;
+    filter_task task = {0};
     uint8_t *memory = job->memory + number * job->task_bytes;
     lay_out(job, memory, &task);
     // Loops run on past a line's end, where stray subnormals would slow them.

@@ -103,6 +103,7 @@ static void run_stages(const filter_job *job, group_shape shape, const narrow_ta
     for (int i = 0; i < last; i++) {
         const filter_stage *stage = &job->stages.of[i];
         uint8_t *kept = task->rows[i] - kept_bytes(stage, shape);
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): lay_out gave each stage rows.
         memmove(kept, kept + rows * shape.pitch * depth_bytes(stage->depth),
                 (size_t)kept_bytes(stage, shape));
     }
