@@ -73,6 +73,7 @@ static uint8_t *advance(line_ring *ring, int kept)
 
 static void keep(line_ring *ring, int kept, const uint8_t *line)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): lay_out gave each stage lines.
     ring->lines[ring->newest] = ring->lines[ring->newest + kept] = line;
 }
 
