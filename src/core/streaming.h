@@ -40,7 +40,7 @@ static inline void prefetch_at(const void *base, int64_t offset)
 
 // A row's ends share their lines with other bytes, so they take ordinary stores, and all later
 // stores would wait for those lines. This fetches them for a row further down. It leaves out whole
-// lines: on AMD's CPUs, streaming into one that is cached is several times slower.
+// lines, which will be streamed, and would only have to leave the cache again.
 static inline void prefetch_later_ends(const void *row, int64_t bytes, int64_t stride)
 {
     const uintptr_t start = (uintptr_t)row + (uintptr_t)(3 * stride),
